@@ -1,0 +1,1 @@
+"""An unofficial camera referee for Level 8."""

@@ -1,0 +1,1 @@
+"""Frames from picamera2, USB and files."""

@@ -1,0 +1,45 @@
+"""Finds the command that was asked for, and turns bad input into one line on standard error."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from companion.cli.status import Status
+from companion.errors import BadInputError
+
+# Each is `command` in the module of that name, imported only when it runs.
+COMMANDS = ("check", "games", "play", "replay", "scan", "teach")
+
+
+class LazyCommands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"companion.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="level8-companion")
+def level8() -> None:
+    """An unofficial camera referee for Level 8. With no command, opens the touchscreen."""
+
+
+def main() -> None:
+    try:
+        sys.exit(level8.main(sys.argv[1:] or ["play"], "level8", standalone_mode=False))
+    except click.ClickException as error:
+        _refuse(error.format_message())
+    except BadInputError as error:
+        _refuse(str(error))
+    except click.Abort:
+        sys.exit(Status.INTERRUPTED)
+
+
+def _refuse(cause: str) -> None:
+    click.echo(f"level8: {' '.join(cause.splitlines())}", err=True)
+    sys.exit(Status.BAD_INPUT)

@@ -1,0 +1,1 @@
+"""The loop that joins camera, vision, referee and store."""

@@ -1,0 +1,1 @@
+"""Judges what was seen against the rules. No pixels."""

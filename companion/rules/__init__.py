@@ -1,0 +1,1 @@
+"""The game, with no I/O, clock or randomness."""

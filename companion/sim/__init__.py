@@ -1,0 +1,1 @@
+"""A simulated table: players who hold real hands, and a renderer."""

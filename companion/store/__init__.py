@@ -1,0 +1,1 @@
+"""What the user keeps: games, profiles and settings."""

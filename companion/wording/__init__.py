@@ -1,0 +1,1 @@
+"""Typed facts put into words, in the table's language."""

@@ -1,0 +1,1 @@
+"""Makes the shipped models from rendered pictures."""
