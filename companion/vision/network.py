@@ -1,0 +1,58 @@
+"""Runs one of the shipped ONNX models, and keeps count of the work."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from companion.errors import BadInputError
+from companion.resources import MODELS
+
+Floats = NDArray[np.float32]
+
+
+class Network:
+    """A model with one input, N x C x H x W. LEVEL8_MODELS names a folder whose models take precedence."""
+
+    # Of all networks since the program began. Benchmarks read it.
+    multiply_adds: ClassVar[int] = 0
+
+    def __init__(self, name: str) -> None:
+        self._session = _open(_locate(f"{name}.onnx"))
+        self._input = self._session.get_inputs()[0].name
+        self._per_pixel = float(self._session.get_modelmeta().custom_metadata_map["multiply_adds_per_pixel"])
+
+    def __call__(self, batch: Floats) -> list[Floats]:
+        count, _, height, width = batch.shape
+        Network.multiply_adds += round(self._per_pixel * count * height * width)
+        outputs: list[Floats] = self._session.run(None, {self._input: batch})
+        return outputs
+
+
+def as_batch(pictures: NDArray[np.uint8]) -> Floats:
+    """N x H x W x C bytes as N x C x H x W in 0-1."""
+    return np.multiply(pictures.transpose(0, 3, 1, 2), np.float32(1 / 255), dtype=np.float32, order="C")
+
+
+def _locate(file: str) -> Path:
+    candidate = Path(os.environ.get("LEVEL8_MODELS", MODELS)) / file
+    return candidate if candidate.exists() else MODELS / file
+
+
+@cache
+def _open(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or min(4, os.cpu_count() or 1))
+    # Spinning workers would keep a core busy while the table is still.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # An arena never gives back what the largest picture needed.
+    options.enable_cpu_mem_arena = False
+    try:
+        return onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's errors share no narrower base
+        raise BadInputError(f"the model {path.name} is missing or damaged: install again") from error
