@@ -1,5 +1,7 @@
 """What was taught about a table: its empty picture, and where the fields, seats and piles are in it."""
 
+from collections.abc import Callable
+from math import dist, sqrt
 from statistics import median
 from typing import Annotated, Literal, get_args
 
@@ -85,6 +87,33 @@ class Places(Struct, frozen=True, omit_defaults=True):
             return median(field.radius for field in self.track)
         # A level field has room for six stones in a ring, and so is about 1.7 times as wide.
         return median(field.radius for field in self.levels) / 1.7 if self.levels else None
+
+    def moved(self, move: Callable[[Point], Point]) -> "Places":
+        """The same places in another picture, to which `move` takes each point."""
+
+        def stretch(at: Point) -> float:
+            x, y = at
+            return sqrt(dist(move((x + 1, y)), move(at)) * dist(move((x, y + 1)), move(at)))
+
+        def fields(old: tuple[Field, ...]) -> tuple[Field, ...]:
+            return tuple(Field(move(f.at), f.radius * stretch(f.at), f.action) for f in old)
+
+        spots: list[Field | Pile] = [
+            *self.fields,
+            *self.discards,
+            *(Pile(seat.outline[0]) for seat in self.seats),
+        ]
+        scale = median(stretch(spot.at) for spot in spots) if spots else stretch((0, 0))
+        return Places(
+            track=fields(self.track),
+            levels=fields(self.levels),
+            seats=tuple(Seat(tuple(map(move, seat.outline))) for seat in self.seats),
+            discards=tuple(Pile(move(pile.at)) for pile in self.discards),
+            draw=self.draw and Pile(move(self.draw.at)),
+            jokers=self.jokers and Pile(move(self.jokers.at)),
+            board=tuple(map(move, self.board)),
+            px_per_mm=self.px_per_mm and self.px_per_mm * scale,
+        )
 
 
 class Lens(Struct, frozen=True):
