@@ -3,6 +3,7 @@
 import io
 import warnings
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
@@ -52,7 +53,7 @@ def read_photo(path: Path | str) -> Picture:
     raise BadInputError(f"{path}: {cause}")
 
 
-def _decode(file: io.BufferedReader | io.BytesIO) -> Picture:
+def _decode(file: BinaryIO) -> Picture:
     start = file.read(12)
     if not start:
         raise BadInputError("the file is empty")
@@ -61,8 +62,11 @@ def _decode(file: io.BufferedReader | io.BytesIO) -> Picture:
             warnings.simplefilter("ignore")  # Pillow warns of broken metadata, which we do not need.
             image = Image.open(file, formats=_formats_for(start))
             _refuse_if_huge(image)
-            image.load()
-            return _turn_upright(_to_bgr(image), _orientation(image))
+            picture = _decode_plain_jpeg(image, file)
+            if picture is None:
+                image.load()
+                picture = _to_bgr(image)
+            return _turn_upright(picture, _orientation(image))
     except BadInputError:
         raise
     except _DAMAGE as error:
@@ -90,6 +94,16 @@ def _refuse_if_huge(image: Image.Image) -> None:
             f"the picture has {image.width} x {image.height} pixels, "
             f"over the limit of {MAX_MEGAPIXELS} megapixels"
         )
+
+
+def _decode_plain_jpeg(image: Image.Image, file: BinaryIO) -> Picture | None:
+    """OpenCV decodes straight to BGR, which saves a third of the time. None leaves the file to Pillow."""
+    if image.format not in ("JPEG", "MPO") or image.mode != "RGB":
+        return None
+    file.seek(0)
+    content = np.frombuffer(file.read(), np.uint8)
+    picture = cv2.imdecode(content, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+    return None if picture is None else np.asarray(picture, np.uint8)
 
 
 def _to_bgr(image: Image.Image) -> Picture:

@@ -56,6 +56,6 @@ class Camera(Protocol):
         """Waits for the next frame."""
 
     def picture(self) -> Picture:
-        """The view of the last frame, or a moment after, in full size and BGR."""
+        """The last frame in full size, as BGR. Not to be written to: a camera may give it out again."""
 
     def close(self) -> None: ...

@@ -9,7 +9,19 @@ from companion.cli.status import Status
 from companion.errors import BadInputError
 
 # Each is `command` in the module of that name, imported only when it runs.
-COMMANDS = ("check", "games", "play", "replay", "scan", "teach")
+COMMANDS = (
+    "bench",
+    "check",
+    "demo",
+    "doctor",
+    "games",
+    "play",
+    "profiles",
+    "replay",
+    "scan",
+    "teach",
+    "watch",
+)
 
 
 class LazyCommands(click.Group):

@@ -83,13 +83,13 @@ class Shelf(Generic[Document]):
 
 
 def _by_name(folder: Path) -> dict[str, Path]:
-    paths = sorted(folder.glob("*.json"), key=lambda path: _key(path.stem))
+    paths = sorted(folder.glob("*.json"), key=lambda path: name_key(path.stem))
     return {unquote(path.stem): path for path in paths if not path.name.startswith(".")}
 
 
 def _find(name: str, paths: dict[str, Path]) -> Path | None:
-    return next((path for known, path in paths.items() if _key(known) == _key(name)), None)
+    return next((path for known, path in paths.items() if name_key(known) == name_key(name)), None)
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split())).casefold()

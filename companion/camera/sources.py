@@ -1,0 +1,64 @@
+"""Turns what a user typed after --camera into a camera."""
+
+import re
+from pathlib import Path
+
+from companion.camera.files import open_files
+from companion.camera.pi import PiCamera
+from companion.camera.protocol import Camera, CameraError, Trouble
+from companion.camera.reconnecting import ReconnectingCamera
+from companion.camera.usb import UsbCamera, find_webcam
+from companion.errors import BadInputError
+
+BOARD_MODEL = Path("/proc/device-tree/model")
+
+
+def open_camera(source: str | Path, *, paced: bool = False, mains_hz: int = 50) -> Camera:
+    """`source` is auto, picamera, usb, usb:N, or a photo, folder or video.
+
+    A live camera is not touched until its first frame. `paced` plays files at their own speed.
+    """
+    word = source.strip().lower() if isinstance(source, str) else None
+    if word == "auto":
+        return ReconnectingCamera(lambda: _any_camera(mains_hz), word)
+    if word == "picamera":
+        return ReconnectingCamera(lambda: PiCamera(mains_hz), word)
+    if word and (usb := re.fullmatch(r"usb(?::\s*([0-9]{1,3}))?", word)):
+        number = int(usb[1]) if usb[1] else None
+        return ReconnectingCamera(lambda: UsbCamera(find_webcam(number)), word)
+    path = Path(source).expanduser()
+    if str(path).startswith(("/dev/video", "/dev/v4l/")):
+        return ReconnectingCamera(lambda: UsbCamera(path), str(path))
+    if word == "" or not _exists(path):
+        raise BadInputError(
+            f"no camera or file is called {str(source)!r}; "
+            "use auto, picamera, usb, usb:N, or the path of a photo, folder or video"
+        )
+    return open_files(path, paced)
+
+
+def _any_camera(mains_hz: int) -> Camera:
+    try:
+        return PiCamera(mains_hz)
+    except CameraError as error:
+        if error.trouble not in (Trouble.MISSING, Trouble.NO_LIBRARY):
+            raise
+        without_module = error
+    try:
+        return UsbCamera(find_webcam(None))
+    except CameraError as error:
+        # Only on a Pi is a missing picamera2 the likely cause.
+        if error.trouble is Trouble.MISSING and _is_a_pi():
+            raise without_module from None
+        raise
+
+
+def _is_a_pi() -> bool:
+    return _exists(BOARD_MODEL) and b"Raspberry Pi" in BOARD_MODEL.read_bytes()
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:
+        return False

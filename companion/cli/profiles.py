@@ -1,0 +1,81 @@
+"""level8 profiles: lists, exports, imports and removes decks and tables."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from companion.cli.status import Status
+from companion.errors import BadInputError
+
+if TYPE_CHECKING:
+    from companion.store.shelf import Shelf
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def command(context: click.Context) -> Status:
+    """Lists the decks and tables, or exports and imports them."""
+    if context.invoked_subcommand is None:
+        for shelf in _shelves().values():
+            for name in shelf.names():
+                click.echo(f"{shelf.noun:<6} {name:<20} {_state(shelf, name)}")
+    return Status.DONE
+
+
+@command.command("export")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--deck", "decks", multiple=True, metavar="NAME", help="A deck to export. May be repeated.")
+@click.option("--table", "tables", multiple=True, metavar="NAME", help="A table to export. May be repeated.")
+@click.option("--replace", is_flag=True, help="Overwrite FILE if it exists.")
+def export(file: Path, decks: tuple[str, ...], tables: tuple[str, ...], replace: bool) -> Status:
+    """Writes decks and tables to one FILE: those named, or all that were taught."""
+    from companion.store.profiles import DECKS, TABLES
+    from companion.store.sharing import export_profiles
+
+    if not replace and file.is_file():
+        raise BadInputError(f"{file} exists already; use --replace to overwrite it")
+    if not decks and not tables:
+        decks, tables = tuple(DECKS.taught()), tuple(TABLES.taught())
+    export_profiles(file, decks, tables)
+    click.echo(f"Exported {', '.join((*decks, *tables))} to {click.format_filename(file)}.")
+    if tables:
+        click.echo("It holds the camera's picture of the empty table.")
+    return Status.DONE
+
+
+@command.command("import")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--name", help="Save the deck and the table under this name.")
+@click.option("--replace", is_flag=True, help="Overwrite a deck or table of the same name.")
+def import_(file: Path, name: str | None, replace: bool) -> Status:
+    """Takes in the decks and tables of an exported FILE."""
+    from companion.store.sharing import import_profiles
+
+    for imported in import_profiles(file, rename=name, replace=replace):
+        click.echo(f"Imported the {imported.noun} {imported.name}.")
+    return Status.DONE
+
+
+@command.command("remove")
+@click.argument("kind", type=click.Choice(["deck", "table"], case_sensitive=False))
+@click.argument("name")
+def remove(kind: str, name: str) -> Status:
+    """Removes a taught deck or table."""
+    _shelves()[kind].remove(name)
+    click.echo(f"Removed the {kind} {name}.")
+    return Status.DONE
+
+
+def _shelves() -> dict[str, "Shelf[Any]"]:
+    from companion.store.profiles import DECKS, TABLES
+
+    return {"deck": DECKS, "table": TABLES}
+
+
+def _state(shelf: "Shelf[Any]", name: str) -> str:
+    try:
+        shelf.load(name)
+    except BadInputError as error:
+        return str(error)
+    return "taught" if shelf.is_taught(name) else "built in"

@@ -1,0 +1,82 @@
+"""The owner's settings. A damaged file never stops the program, and is never thrown away."""
+
+import logging
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+
+from companion.errors import BadInputError
+from companion.store.documents import FORMAT_VERSION, read_document, write_document
+from companion.store.home import data_home
+
+_log = logging.getLogger(__name__)
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    """Every field has a default, so that a file from before it was added still opens."""
+
+    version: int = FORMAT_VERSION
+    language: Literal["en", "de", "it", "nl"] = "en"
+    rotation: Literal[0, 90, 180, 270] = 0
+    sound: bool = True
+    camera: str = "auto"
+    mains_hz: Literal[50, 60] = 50
+    deck: str = "level8"
+    table: str | None = None
+    # The header of the last game's script: edition, players, seats and house rules.
+    last_game: str = ""
+    # The levels that the owner copied from the box, in notation, by edition and side: "board/2".
+    level_lists: dict[str, tuple[str, ...]] = {}
+
+
+class LoadedSettings(NamedTuple):
+    settings: Settings
+    damage: str | None
+    """Why the file could not be used as it is. The settings in it that were sound still hold."""
+
+
+def settings_path() -> Path:
+    return data_home() / "settings.json"
+
+
+def damaged_settings_path() -> Path:
+    return data_home() / "settings.damaged.json"
+
+
+def load_settings() -> LoadedSettings:
+    path = settings_path()
+    try:
+        return LoadedSettings(read_document(path, Settings, "settings file"), None)
+    except BadInputError as error:
+        with suppress(OSError):
+            if not path.exists():
+                return LoadedSettings(Settings(), None)
+        _log.warning("%s", error)
+        return LoadedSettings(_salvage(path), str(error))
+
+
+def save_settings(settings: Settings) -> None:
+    """A damaged file is copied to `damaged_settings_path` first."""
+    if load_settings().damage:
+        with suppress(OSError):
+            damaged_settings_path().write_bytes(settings_path().read_bytes())
+    write_document(settings_path(), settings)
+
+
+def _salvage(path: Path) -> Settings:
+    try:
+        fields = msgspec.json.decode(path.read_bytes().decode("utf-8-sig"), type=dict[str, Any])
+    except (OSError, ValueError, msgspec.MsgspecError, RecursionError):
+        return Settings()
+    sound = {name: value for name, value in fields.items() if name != "version" and _is_sound(name, value)}
+    return msgspec.convert(sound, Settings)
+
+
+def _is_sound(name: str, value: Any) -> bool:
+    try:
+        msgspec.convert({name: value}, Settings)
+    except msgspec.ValidationError:
+        return False
+    return True
