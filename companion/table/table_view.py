@@ -12,7 +12,7 @@ from companion.table.view import SeenCard, SeenDie, SeenGroup, SeenStones
 class SeatView:
     """What lies before one player. Groups and lone cards run from that player's left to their right.
 
-    While the seat is `hidden`, these are only the cards that lie clear of the hand, and more may lie under it.
+    While the seat is `hidden`, these are the cards that lie clear of the hand, and more may lie under it.
     """
 
     groups: tuple[SeenGroup, ...] = ()  # Of two or more cards.
