@@ -18,6 +18,9 @@ VIDEO_SUFFIXES = frozenset({".avi", ".h264", ".m4v", ".mjpeg", ".mkv", ".mov", "
 PHOTO_SECONDS = 2.0
 _USUAL_VIDEO_RATE = 25.0
 
+# FFmpeg would add its own lines to our one-line errors. OpenCV reads this once, at its first video.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+
 
 def open_files(path: Path, paced: bool) -> Camera:
     camera: Camera
@@ -79,7 +82,6 @@ class VideoCamera:
         self.description = str(path)
         if not path.is_file():
             raise BadInputError(f"{path}: no such file")
-        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # FFmpeg would add lines to our one.
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
         # As an absolute path, a name with a colon is not taken for an address.
         self._video = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)

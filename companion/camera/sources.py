@@ -1,5 +1,6 @@
 """Turns what a user typed after --camera into a camera."""
 
+import os
 import re
 from pathlib import Path
 
@@ -26,7 +27,7 @@ def open_camera(source: str | Path, *, paced: bool = False, mains_hz: int = 50) 
     if word and (usb := re.fullmatch(r"usb(?::\s*([0-9]{1,3}))?", word)):
         number = int(usb[1]) if usb[1] else None
         return ReconnectingCamera(lambda: UsbCamera(find_webcam(number)), word)
-    path = Path(source).expanduser()
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 - pathlib raises for an unknown user
     if str(path).startswith(("/dev/video", "/dev/v4l/")):
         return ReconnectingCamera(lambda: UsbCamera(path), str(path))
     if word == "" or not _exists(path):

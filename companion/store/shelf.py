@@ -43,7 +43,7 @@ class Shelf(Generic[Document]):
         if found:
             return found
         if "/" in name_or_path or name_or_path.lower().endswith(".json"):
-            return Path(name_or_path).expanduser()
+            return Path(name_or_path)
         known = ", ".join(self.names())
         hint = f"there are: {known}" if known else f"teach one with 'level8 teach {self.noun}'"
         raise BadInputError(f"no {self.noun} is called {name_or_path!r}; {hint}")

@@ -1,0 +1,116 @@
+"""A Camera Module 3 behind the real picamera2's signatures: a wrong method or keyword raises."""
+
+import sys
+from concurrent.futures import TimeoutError
+from importlib import import_module
+from importlib.util import find_spec
+from types import SimpleNamespace
+from unittest.mock import MagicMock, create_autospec
+
+import cv2
+import numpy as np
+import pytest
+
+# What picamera2 imports, and only a Pi has.
+ABSENT = "av kms libcamera pidng pidng.camdefs pidng.core piexif prctl pykms simplejpeg videodev2 jsonschema"
+# The module's modes at a quarter of their size.
+MODES = [
+    {"size": (384, 216), "bit_depth": 10, "crop_limits": (192, 108, 768, 432)},
+    {"size": (576, 324), "bit_depth": 10, "crop_limits": (0, 0, 1152, 648)},
+    {"size": (1152, 648), "bit_depth": 10, "crop_limits": (0, 0, 1152, 648)},
+]
+FIXED_FOCUS_CONTROLS = {
+    *("AeConstraintMode", "AeFlickerMode", "AeFlickerPeriod", "AnalogueGain", "AwbEnable", "ColourGains"),
+    *("ExposureTime", "FrameDurationLimits", "NoiseReductionMode"),
+}
+RIGHT_EXPOSURE = 33_000
+
+
+def real_picamera2():
+    if not find_spec("picamera2"):
+        pytest.skip("picamera2 is not installed: pip install --no-deps picamera2")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ABSENT.split():
+            patch.setitem(sys.modules, name, MagicMock())
+        patch.setenv("LIBCAMERA_RPI_CONFIG_FILE", "")
+        library = import_module("picamera2")
+    for name in [name for name in sys.modules if name.partition(".")[0] == "picamera2"]:
+        del sys.modules[name]
+    return library
+
+
+class Sensor:
+    def __init__(self, library, scene):
+        self.scene = cv2.resize(scene, MODES[-1]["size"])
+        self.lamp, self.exposure, self.frames, self.unreleased = 1.0, 5000.0, 0, 0
+        self.hangs, self.forced_format, self.controls = False, None, {}
+
+        self.camera_class = create_autospec(library.Picamera2)
+        self.camera_class.global_camera_info.return_value = [{"Id": "/base/soc/i2c0mux/imx708@1a", "Num": 0}]
+        self.camera = camera = self.camera_class.return_value
+        camera.camera_properties = {"Model": "imx708"}
+        camera.camera_controls = dict.fromkeys(FIXED_FOCUS_CONTROLS | {"AfMode", "AfTrigger", "LensPosition"})
+        camera.sensor_modes = MODES
+        camera.create_still_configuration.side_effect = self._real_configuring(library.Picamera2)
+        camera.configure.side_effect = self._configure
+        camera.set_controls.side_effect = self._set_controls
+        camera.capture_request.side_effect = self._capture
+
+        self._request = create_autospec(library.CompletedRequest, instance=True)
+        self._request.make_array.side_effect = self._array
+        self._request.get_metadata.side_effect = self._metadata
+        self._request.release.side_effect = self._release
+
+    def _real_configuring(self, real):
+        self_ = MagicMock(sensor_resolution=MODES[-1]["size"], sensor_format="SRGGB10", camera_controls={})
+        self_._make_initial_stream_config = real._make_initial_stream_config
+        self_.align_stream = real.align_stream
+        return lambda **options: real.create_still_configuration(self_, **options)
+
+    def _configure(self, configuration):
+        assert configuration["lores"]["format"] == "YUV420", "a Pi 4 refuses any other"
+        configuration["main"]["format"] = self.forced_format or configuration["main"]["format"]
+        self.camera.camera_configuration.return_value = self.configuration = configuration
+
+    def _set_controls(self, controls):
+        if unknown := controls.keys() - self.camera.camera_controls.keys():
+            raise RuntimeError(f"Control {unknown} is not advertised by libcamera")
+        self.controls |= controls
+
+    def _capture(self, wait):
+        assert 0 < wait < 10, "any other would wait for ever, or not at all"
+        if self.hangs or self.unreleased >= self.configuration["buffer_count"]:
+            raise TimeoutError
+        self.frames += 1
+        self.unreleased += 1
+        if self.controls.get("ExposureTime"):
+            self.exposure = self.controls["ExposureTime"] * self.controls["AnalogueGain"]
+        else:
+            self.exposure += (RIGHT_EXPOSURE / self.lamp - self.exposure) * 0.3
+        return self._request
+
+    def _release(self):
+        self.unreleased -= 1
+
+    def _metadata(self):
+        metadata = {"ExposureTime": int(self.exposure), "AnalogueGain": 1.0, "ColourGains": (2.1, 1.6)}
+        if "AfTrigger" in self.controls:
+            scanning = self.frames < 25
+            metadata |= {"AfState": 1 if scanning else 2, "LensPosition": 7.0 if scanning else 1.3}
+        return metadata
+
+    def _array(self, name):
+        stream = self.configuration[name]
+        brightness = self.lamp * self.exposure / RIGHT_EXPOSURE
+        bgr = cv2.convertScaleAbs(cv2.resize(self.scene, stream["size"]), alpha=brightness)
+        if stream["format"] == "YUV420":
+            return cv2.cvtColor(np.pad(bgr, ((0, 0), (0, 64), (0, 0))), cv2.COLOR_BGR2YUV_I420)
+        # picamera2 names the channels in the reverse of their order in memory.
+        order = {"RGB888": [0, 1, 2], "BGR888": [2, 1, 0], "XBGR8888": [2, 1, 0, 0]}[stream["format"]]
+        return np.ascontiguousarray(bgr[..., order])
+
+    def as_module(self):
+        return SimpleNamespace(Picamera2=self.camera_class)
+
+    def as_clock(self):
+        return SimpleNamespace(monotonic=lambda: self.frames / 10)

@@ -1,0 +1,28 @@
+import errno
+import os
+
+import cv2
+import numpy as np
+from msgspec.structs import replace
+
+from companion.store.profiles import load_deck
+from companion.table.deck import FEATURE_COUNT, Example
+from companion.table.layout import Pile, Places, Seat, TableProfile
+
+
+def deck(name="Ours", **changes):
+    examples = (Example(7, bytes(range(FEATURE_COUNT))), Example(None, bytes(FEATURE_COUNT)))
+    return replace(load_deck("level8"), name=name, examples=examples, **changes)
+
+
+def table(name="Kitchen"):
+    reference = cv2.imencode(".jpg", np.full((48, 64, 3), 90, np.uint8))[1].tobytes()
+    places = Places(seats=(Seat(((1, 1), (30, 1), (30, 20))),), discards=(Pile((40, 10)),))
+    return TableProfile(name=name, reference=reference, size=(64, 48), places=places)
+
+
+def fill_the_disk(monkeypatch):
+    def no_space(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", no_space)
