@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PYTHON
 
-.PHONY: demo test test-pi lint format wheel clean demo-packages test-packages
+.PHONY: demo test test-pi lint format checksums wheel clean demo-packages test-packages
 
 demo: demo-packages .venv/ready
 	.venv/bin/level8 demo
@@ -22,6 +22,10 @@ lint: .venv/ready-for-tests
 format: .venv/ready-for-tests
 	.venv/bin/ruff check --fix-only
 	.venv/bin/ruff format
+
+# After a model has changed.
+checksums:
+	cd models && sha256sum *.onnx >SHA256SUMS
 
 wheel: .venv/ready
 	.venv/bin/pip wheel --quiet --no-deps --wheel-dir dist .

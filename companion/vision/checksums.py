@@ -1,0 +1,33 @@
+"""Tells a shipped model from one that a worn SD card has changed, which may well load and then misread."""
+
+from hashlib import sha256
+from pathlib import Path
+
+from companion.resources import MODELS
+
+# As `sha256sum *.onnx` writes it; `make checksums` does that.
+CHECKSUMS = "SHA256SUMS"
+
+
+def recorded_checksums(folder: Path = MODELS) -> dict[str, str]:
+    try:
+        lines = (folder / CHECKSUMS).read_text("ascii", "replace").splitlines()
+    except OSError:
+        return {}
+    return {name: checksum for checksum, _, name in (line.partition("  ") for line in lines) if name}
+
+
+def damaged_models(folder: Path = MODELS) -> list[str]:
+    """The files that are missing, changed or unlisted."""
+    recorded = recorded_checksums(folder)
+    if not recorded:
+        return [CHECKSUMS]
+    names = sorted({*recorded, *(path.name for path in folder.glob("*.onnx"))})
+    return [name for name in names if name not in recorded or _checksum(folder / name) != recorded[name]]
+
+
+def _checksum(path: Path) -> str | None:
+    try:
+        return sha256(path.read_bytes()).hexdigest()
+    except OSError:
+        return None
