@@ -1,0 +1,170 @@
+"""Reads the statements that come before a script's first move."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from companion.errors import BadInputError
+from companion.rules.editions import EDITIONS, SIDES, LevelList
+from companion.rules.levels import LAST_LEVEL
+from companion.rules.notation import UNSEEN, parse_level, parse_number
+from companion.rules.script.words import Names, exactly, one_of, parse_field, parse_track
+from companion.rules.setup import (
+    HAND_SIZES,
+    JOKER_COUNTS,
+    LEVELS,
+    SEATS,
+    STONE_COLOURS,
+    Entrant,
+    Master,
+    Setup,
+    check_players,
+)
+
+# The version of the script format. A script without `format` is of version 1.
+FORMAT = 1
+HOUSE_RULES = {"joker-groups": "joker_groups", "last-discard": "last_discard"}
+
+Statement = tuple[int, list[str]]
+
+
+@contextmanager
+def on_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except BadInputError as error:
+        raise BadInputError(f"line {number}: {error}") from None
+
+
+def parse_header(statements: Sequence[Statement], end: int) -> Setup:
+    """The statements may come in any order. `end` is the line to blame for one that is missing."""
+    by_subject: dict[str, Statement] = {}
+    for line, (keyword, *words) in statements:
+        about = words[:1] if keyword in ("levels", "seat", "start", "rule") else []
+        subject = " ".join([keyword, *about]).casefold()
+        if subject in by_subject:
+            raise BadInputError(
+                f"line {line}: '{subject}' was already given on line {by_subject[subject][0]}"
+            )
+        by_subject[subject] = (line, [keyword, *words])
+    setup = _edition_and_players(by_subject, end)
+    for line, (keyword, *words) in statements:
+        if keyword in _READERS:
+            with on_line(line):
+                setup = _READERS[keyword](setup, words)
+                check_players(setup.players)
+    if setup.has_board and "track" not in by_subject:
+        raise BadInputError(f"line {end}: a board game needs a 'track' statement before its first move")
+    return setup
+
+
+def parse_entrant(word: str) -> Entrant:
+    """`Ann`, or `Ann:2` for the two-star side."""
+    name, colon, side = word.rpartition(":")
+    if colon and side.isdecimal():
+        return Entrant(name, parse_side(side))
+    return Entrant(word)
+
+
+def parse_side(word: str) -> int:
+    return parse_number(word, range(1, len(SIDES) + 1), "a side of the level card")
+
+
+def with_details(entrant: Entrant, words: Sequence[str], has_board: bool) -> Entrant:
+    """Applies pairs of words such as `level 7 hand 6`."""
+    readers: dict[str, Callable[[str], object]] = {
+        "level": lambda word: parse_number(word, LEVELS, "a level"),
+        "hand": lambda word: parse_number(word, HAND_SIZES[1:], "a hand"),
+        "seat": lambda word: parse_number(word, SEATS, "a seat"),
+        "colour": lambda word: one_of(word, STONE_COLOURS, "a colour of stones"),
+        **({"field": parse_field} if has_board else {}),
+    }
+    keys = [one_of(key, readers, "a player's detail in this edition") for key in words[::2]]
+    if len(words) % 2 or len(set(keys)) < len(keys):
+        raise BadInputError("give each detail once, with its value, like: level 7 hand 6")
+    return replace(entrant, **{key: readers[key](word) for key, word in zip(keys, words[1::2], strict=True)})
+
+
+def _edition_and_players(by_subject: dict[str, Statement], end: int) -> Setup:
+    if "format" in by_subject:
+        line, words = by_subject["format"]
+        if words[1:] != [str(FORMAT)]:
+            raise BadInputError(f"line {line}: this release reads format {FORMAT} only; update it")
+    for keyword in ("edition", "players"):
+        if keyword not in by_subject:
+            raise BadInputError(
+                f"line {end}: the script needs its '{keyword}' statement before the first move"
+            )
+    line, words = by_subject["edition"]
+    with on_line(line):
+        edition = EDITIONS[one_of(exactly(words, 2, "edition cards")[1], EDITIONS, "an edition")]
+    line, words = by_subject["players"]
+    with on_line(line):
+        levels = tuple(edition.levels(side, suggestions=True) for side in SIDES)
+        return Setup(edition.name, tuple(map(parse_entrant, words[1:])), levels)
+
+
+def _track(setup: Setup, words: list[str]) -> Setup:
+    if not setup.has_board:
+        raise BadInputError("only the board game has a track")
+    return replace(setup, track=None if words == [UNSEEN] else parse_track(words))
+
+
+def _levels(setup: Setup, words: list[str]) -> Setup:
+    side = parse_side(words[0] if words else "")
+    # Spaces separate the levels, so those inside one are closed up first.
+    text = re.sub(r" ?\+ ?", "+", " ".join(words[1:]))
+    text = re.sub(r"(?<=[A-Za-z*\N{MULTIPLICATION SIGN}]) | (?=[xX*\N{MULTIPLICATION SIGN}])", "", text)
+    listed: LevelList = tuple(None if word == UNSEEN else parse_level(word) for word in text.split())
+    if len(listed) != LAST_LEVEL:
+        raise BadInputError(f"a side has {LAST_LEVEL} levels, not {len(listed)}")
+    return replace(setup, levels=tuple(listed if each == side else setup.level_list(each) for each in SIDES))
+
+
+def _start(setup: Setup, words: list[str]) -> Setup:
+    name = Names(entrant.name for entrant in setup.players).find(words[0] if words else "")
+    players = (
+        with_details(each, words[1:], setup.has_board) if each.name == name else each
+        for each in setup.players
+    )
+    return replace(setup, players=tuple(players))
+
+
+def _seat(setup: Setup, words: list[str]) -> Setup:
+    name, seat, *colour = exactly(words, 3 if len(words) > 2 else 2, "seat Ann 2 red")
+    numbered = [] if seat == UNSEEN else ["seat", seat]
+    return _start(setup, [name, *numbered, *(["colour", *colour] if colour else [])])
+
+
+def _rule(setup: Setup, words: list[str]) -> Setup:
+    rule, switch = exactly(words, 2, "rule joker-groups off")
+    switched = {HOUSE_RULES[one_of(rule, HOUSE_RULES, "a house rule")]: parse_switch(switch)}
+    return replace(setup, house=replace(setup.house, **switched))
+
+
+def parse_switch(word: str) -> bool:
+    return one_of(word, ("on", "off"), "a switch") == "on"
+
+
+def _jokers(setup: Setup, words: list[str]) -> Setup:
+    return replace(setup, jokers=parse_number(exactly(words, 1, "jokers 9")[0], JOKER_COUNTS, "the jokers"))
+
+
+def _master(setup: Setup, words: list[str]) -> Setup:
+    if setup.has_board:
+        raise BadInputError("Master's cards can be mixed into the card games only")
+    return replace(setup, master=Master(one_of(exactly(words, 1, "master deck")[0], Master, "a Master mix")))
+
+
+_READERS = {
+    "track": _track,
+    "levels": _levels,
+    "seat": _seat,
+    "start": _start,
+    "rule": _rule,
+    "jokers": _jokers,
+    "master": _master,
+}
+HEADER_KEYWORDS = frozenset({"format", "edition", "players", *_READERS})
