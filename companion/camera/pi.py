@@ -13,6 +13,7 @@ import numpy as np
 from companion.camera import pi_controls
 from companion.camera.light import LightWatch
 from companion.camera.pi_controls import Values
+from companion.camera.pixel_formats import BGR, to_bgr
 from companion.camera.preview import preview_size
 from companion.camera.protocol import CameraError, Frame, Picture, Trouble
 
@@ -21,16 +22,6 @@ CAPTURE_SECONDS = 2.0
 MOST_SETTLING_FRAMES = 40
 # Frames that are already on their way when a control is set.
 _CONTROL_DELAY_FRAMES = 4
-
-# picamera2 names a format by its bits, so its RGB888 lies in memory as B, G, R.
-_BGR = "RGB888"
-_TO_BGR = {
-    "BGR888": cv2.COLOR_RGB2BGR,
-    "XRGB8888": cv2.COLOR_BGRA2BGR,
-    "XBGR8888": cv2.COLOR_RGBA2BGR,
-    "YUV420": cv2.COLOR_YUV2BGR_I420,
-    "NV12": cv2.COLOR_YUV2BGR_NV12,
-}
 
 _log = logging.getLogger(__name__)
 
@@ -68,7 +59,8 @@ class PiCamera:
         return picture
 
     def close(self) -> None:
-        for step in (self._release, self._camera.cancel_all_and_flush, self._camera.stop, self._camera.close):
+        # Not picamera2's stop(), which waits for ever if its event thread has died. Its close() stops too.
+        for step in (self._release, self._camera.cancel_all_and_flush, self._camera.close):
             with suppress(Exception):  # After a time-out any step may fail, and the rest must still run.
                 step()
 
@@ -76,7 +68,7 @@ class PiCamera:
         mode = pi_controls.widest_mode(self._camera.sensor_modes)
         size = tuple(mode["size"] if mode else self._camera.sensor_resolution)
         configuration = self._camera.create_still_configuration(
-            main={"size": size, "format": _BGR},
+            main={"size": size, "format": BGR},
             # Only a Pi's own image processor makes a second stream, and a Pi 4's only as YUV.
             lores={"size": preview_size(*size), "format": "YUV420"} if mode else None,
             sensor={"output_size": size, "bit_depth": mode["bit_depth"]} if mode else {},
@@ -132,13 +124,8 @@ class PiCamera:
         return np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), np.uint8)
 
     def _stream(self, name: str) -> Picture:
-        pixels, stream = self._request.make_array(name), self._streams[name]
-        if stream["format"] != _BGR:
-            if stream["format"] not in _TO_BGR:
-                raise CameraError(Trouble.FAILED, f"unknown pixel format {stream['format']}")
-            pixels = cv2.cvtColor(pixels, _TO_BGR[stream["format"]])
-        # YUV rows come with padding, which can be cut off only after the conversion.
-        return np.ascontiguousarray(pixels[:, : stream["size"][0]], np.uint8)
+        stream = self._streams[name]
+        return to_bgr(self._request.make_array(name), stream["format"], stream["size"][0])
 
 
 def _acquire() -> Any:

@@ -104,7 +104,10 @@ class Sensor:
         brightness = self.lamp * self.exposure / RIGHT_EXPOSURE
         bgr = cv2.convertScaleAbs(cv2.resize(self.scene, stream["size"]), alpha=brightness)
         if stream["format"] == "YUV420":
-            return cv2.cvtColor(np.pad(bgr, ((0, 0), (0, 64), (0, 0))), cv2.COLOR_BGR2YUV_I420)
+            luma, red, blue = cv2.split(
+                cv2.cvtColor(np.pad(bgr, ((0, 0), (0, 64), (0, 0))), cv2.COLOR_BGR2YCrCb)
+            )
+            return np.vstack([luma, np.reshape([blue[::2, ::2], red[::2, ::2]], (-1, luma.shape[1]))])
         # picamera2 names the channels in the reverse of their order in memory.
         order = {"RGB888": [0, 1, 2], "BGR888": [2, 1, 0], "XBGR8888": [2, 1, 0, 0]}[stream["format"]]
         return np.ascontiguousarray(bgr[..., order])

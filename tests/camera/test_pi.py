@@ -73,6 +73,7 @@ def test_a_loose_cable_and_back(sensor):
     sensor.hangs = True
     assert [trouble_of(camera.frame), trouble_of(camera.frame)] == [Trouble.HANGING] * 2
     sensor.camera.cancel_all_and_flush.assert_called()
+    sensor.camera.stop.assert_not_called()
     sensor.hangs = False
     assert_alike(camera.picture(), sensor.scene)
     assert camera.description == "imx708"

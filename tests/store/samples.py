@@ -6,19 +6,22 @@ import numpy as np
 from msgspec.structs import replace
 
 from companion.store.profiles import load_deck
-from companion.table.deck import FEATURE_COUNT, Example
+from companion.table.deck import Example
 from companion.table.layout import Pile, Places, Seat, TableProfile
 
 
+def jpeg(width, height):
+    return cv2.imencode(".jpg", np.full((height, width, 3), 90, np.uint8))[1].tobytes()
+
+
 def deck(name="Ours", **changes):
-    examples = (Example(7, bytes(range(FEATURE_COUNT))), Example(None, bytes(FEATURE_COUNT)))
+    examples = (Example(7, jpeg(32, 32)), Example(None, jpeg(32, 32)))
     return replace(load_deck("level8"), name=name, examples=examples, **changes)
 
 
 def table(name="Kitchen"):
-    reference = cv2.imencode(".jpg", np.full((48, 64, 3), 90, np.uint8))[1].tobytes()
     places = Places(seats=(Seat(((1, 1), (30, 1), (30, 20))),), discards=(Pile((40, 10)),))
-    return TableProfile(name=name, reference=reference, size=(64, 48), places=places)
+    return TableProfile(name=name, reference=jpeg(64, 48), size=(64, 48), places=places)
 
 
 def fill_the_disk(monkeypatch):
