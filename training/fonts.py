@@ -16,22 +16,122 @@ _FOLDER = WORK / "fonts"
 _FACE = re.compile(r"-latin-[4-9]00-normal\.woff$")
 
 # All have lining figures. Slab serifs come first and count double, since the 2016 deck has them.
-_SLAB = """
-    alfa-slab-one aleo arvo bevan bitter bree-serif chango coustard crete-round hepta-slab holtwood-one-sc
-    kameron kreon patua-one podkova rokkitt sanchez solway wellfleet besley copse graduate bowlby-one
-    josefin-slab biorhyme slabo-27px maiden-orange trocchi suez-one chonburi enriqueta glegoo montagu-slab
-    scope-one ultra rammetto-one domine noticia-text
-""".split()
-_OTHER = """
-    abril-fatface anton archivo archivo-black arimo asap baloo-2 bangers barlow barlow-condensed bebas-neue
-    boogaloo bungee cabin carter-one chewy comfortaa comic-neue concert-one days-one dm-sans dm-serif-display
-    dosis exo-2 fira-sans fira-sans-condensed fjalla-one francois-one fredoka grandstander ibm-plex-sans inter
-    jost kanit lato league-gothic league-spartan lexend libre-baskerville libre-franklin lilita-one
-    luckiest-guy manrope montserrat noto-serif nunito open-sans oswald overpass passion-one paytone-one
-    poppins pt-sans pt-sans-narrow pt-serif quicksand righteous roboto roboto-condensed rowdies rubik
-    russo-one saira secular-one signika sniglet source-serif-4 tinos titan-one titillium-web ubuntu
-    varela-round work-sans yanone-kaffeesatz
-""".split()
+_SLAB = [
+    "alfa-slab-one",
+    "aleo",
+    "arvo",
+    "bevan",
+    "bitter",
+    "bree-serif",
+    "chango",
+    "coustard",
+    "crete-round",
+    "hepta-slab",
+    "holtwood-one-sc",
+    "kameron",
+    "kreon",
+    "patua-one",
+    "podkova",
+    "rokkitt",
+    "sanchez",
+    "solway",
+    "wellfleet",
+    "besley",
+    "copse",
+    "graduate",
+    "bowlby-one",
+    "josefin-slab",
+    "biorhyme",
+    "slabo-27px",
+    "maiden-orange",
+    "trocchi",
+    "suez-one",
+    "chonburi",
+    "enriqueta",
+    "glegoo",
+    "montagu-slab",
+    "scope-one",
+    "ultra",
+    "rammetto-one",
+    "domine",
+    "noticia-text",
+]
+_OTHER = [
+    "abril-fatface",
+    "anton",
+    "archivo",
+    "archivo-black",
+    "arimo",
+    "asap",
+    "baloo-2",
+    "bangers",
+    "barlow",
+    "barlow-condensed",
+    "bebas-neue",
+    "boogaloo",
+    "bungee",
+    "cabin",
+    "carter-one",
+    "chewy",
+    "comfortaa",
+    "comic-neue",
+    "concert-one",
+    "days-one",
+    "dm-sans",
+    "dm-serif-display",
+    "dosis",
+    "exo-2",
+    "fira-sans",
+    "fira-sans-condensed",
+    "fjalla-one",
+    "francois-one",
+    "fredoka",
+    "grandstander",
+    "ibm-plex-sans",
+    "inter",
+    "jost",
+    "kanit",
+    "lato",
+    "league-gothic",
+    "league-spartan",
+    "lexend",
+    "libre-baskerville",
+    "libre-franklin",
+    "lilita-one",
+    "luckiest-guy",
+    "manrope",
+    "montserrat",
+    "noto-serif",
+    "nunito",
+    "open-sans",
+    "oswald",
+    "overpass",
+    "passion-one",
+    "paytone-one",
+    "poppins",
+    "pt-sans",
+    "pt-sans-narrow",
+    "pt-serif",
+    "quicksand",
+    "righteous",
+    "roboto",
+    "roboto-condensed",
+    "rowdies",
+    "rubik",
+    "russo-one",
+    "saira",
+    "secular-one",
+    "signika",
+    "sniglet",
+    "source-serif-4",
+    "tinos",
+    "titan-one",
+    "titillium-web",
+    "ubuntu",
+    "varela-round",
+    "work-sans",
+    "yanone-kaffeesatz",
+]
 HELD_OUT = ("mitr", "sarabun", "rasa", "gelasio", "andada-pro", "chivo", "suwannaphum", "hanuman")
 
 
@@ -45,7 +145,9 @@ def fetch(families: Iterable[str]) -> list[list[Path]]:
     folders = [_FOLDER / family for family in families]
     missing = [f"@fontsource/{folder.name}" for folder in folders if not folder.is_dir()]
     if missing:
-        subprocess.run(["npm", "pack", "--silent", *missing], cwd=_FOLDER, check=True)
+        subprocess.run(
+            ["npm", "pack", "--silent", *missing], cwd=_FOLDER, check=True, stdout=subprocess.DEVNULL
+        )
         for archive in _FOLDER.glob("fontsource-*.tgz"):
             _unpack(archive)
     return [sorted(folder.iterdir()) for folder in folders]

@@ -18,6 +18,8 @@ class SeenMark:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    """In a grey picture a number card has no colour."""
+
     card: Card
     chance: float
 
@@ -27,13 +29,14 @@ class SeenCard:
     """A face-up card. `readings` holds the plausible ones, best first, and is empty if it is unreadable.
 
     `presence` is the chance that a card lies here at all. `openness` is the share of its marks in view:
-    near 1 for a card that nothing covers.
+    near 1 for a card that nothing covers. `showing` is a spot for its name, on the part that is in view.
     """
 
     readings: tuple[Reading, ...]
     outline: Outline
     presence: float = 1.0
     openness: float = 1.0
+    showing: Point | None = None
 
     @property
     def card(self) -> Card | None:
@@ -46,7 +49,7 @@ class SeenCard:
 
 @dataclass(frozen=True, slots=True)
 class SeenGroup:
-    """Cards that touch, in the order they lie: left to right for whoever sits at their foot."""
+    """Cards that touch, in the order they lie: from the left of the picture or else from its top."""
 
     cards: tuple[SeenCard, ...]
 
@@ -74,6 +77,14 @@ class SeenStones:
 
 
 @dataclass(frozen=True, slots=True)
+class Doubt:
+    """A card that is probably not there, or may lie under glare, and the index of the group it would join."""
+
+    card: SeenCard
+    group: int | None
+
+
+@dataclass(frozen=True, slots=True)
 class Layout:
     """The cards in a picture or a part of one, with no seats or piles."""
 
@@ -81,5 +92,6 @@ class Layout:
     marks: tuple[SeenMark, ...] = ()
     # Pairs of groups, by index, that lie so close that they may be one.
     neighbours: tuple[tuple[int, int], ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     px_per_mm: float | None = None
     grey: bool = False

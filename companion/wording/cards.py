@@ -29,6 +29,8 @@ def card_name(card: Card | None) -> str:
         return _("unseen card")
     if card.is_number and card.colour:
         return _("{colour} {number}").format(colour=colour_name(card.colour), number=card.number)
+    if card.is_number:
+        return str(card.number)
     if meaning := card.number or card.colour:
         return _("{joker} (as {meaning})").format(joker=card_name(card.plain), meaning=meaning_name(meaning))
     if card.is_joker and card.face is not Face.JOKER:

@@ -1,0 +1,116 @@
+"""What `level8 scan` says and saves about one photo."""
+
+import io
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import click
+from PIL import Image
+
+from companion.camera.photo import read_photo
+from companion.referee.verdict import judge
+from companion.rules.levels import Level
+from companion.store.atomic import write_atomically
+from companion.table.deck import DeckProfile
+from companion.table.geometry import Point
+from companion.table.layout import TableProfile
+from companion.table.view import SeenCard
+from companion.vision.annotate import annotate
+from companion.vision.photo import PhotoReader, PhotoView
+from companion.wording.table_setup import board_lost
+from companion.wording.verdicts import verdict_text
+
+Report = dict[str, Any]
+
+
+class Scanner:
+    def __init__(
+        self,
+        deck: DeckProfile,
+        table: TableProfile | None,
+        level: Level | None,
+        folder: Path | None,
+        photos: Sequence[str],
+    ) -> None:
+        self._reader, self._deck, self._level, self._folder = PhotoReader(deck, table), deck, level, folder
+        # An annotated picture never replaces a photo, or another photo's annotation.
+        self._taken = {Path(photo).resolve() for photo in photos}
+
+    def scan(self, photo: str) -> Report:
+        picture = read_photo(Path(photo))
+        view = self._reader.read(picture)
+        report = {"file": photo, **_describe(view)}
+        culprits: tuple[SeenCard, ...] = ()
+        caption = ""
+        if self._level:
+            verdict = judge(view.layout, self._level, self._deck)
+            report |= {"verdict": verdict.outcome.value, "reason": verdict_text(verdict)}
+            culprits, caption = verdict.culprits, f"{verdict.outcome.upper()}: {report['reason']}"
+        if self._folder:
+            image = annotate(picture, view.layout, view.dice, culprits, caption)
+            report["annotated"] = str(self._save(image, self._folder, Path(photo).stem))
+        return report
+
+    def _save(self, image: Image.Image, folder: Path, stem: str) -> Path:
+        paths = (folder / (f"{stem}.png" if number == 1 else f"{stem}-{number}.png") for number in count(1))
+        path = next(path for path in paths if path.resolve() not in self._taken)
+        self._taken.add(path.resolve())
+        encoded = io.BytesIO()
+        image.save(encoded, "PNG", compress_level=2)
+        write_atomically(path, encoded.getvalue())
+        return path
+
+
+def as_text(report: Report) -> str:
+    lines = [f"group {number}: {' '.join(cards)}" for number, cards in enumerate(report["groups"], 1)]
+    if not any(card != "?" for cards in report["groups"] for card in cards) and report["marks"]:
+        lines.append(
+            "marks: " + ", ".join(f"{m['colour'] or ''} {m['number']}".strip() for m in report["marks"])
+        )
+    if report["dice"]:
+        lines.append("dice: " + " ".join(str(die["value"]) for die in report["dice"]))
+    lines += [
+        f"{colour} on field {' and '.join(map(str, at))}" for colour, at in report.get("track", {}).items()
+    ]
+    lines += [f"{colour} on level {level}" for colour, level in report.get("levels", {}).items()]
+    if "warning" in report:
+        lines.append(report["warning"])
+    if "verdict" in report:
+        lines.append(f"{report['verdict']}: {report['reason']}")
+    if "annotated" in report:
+        lines.append(f"annotated: {click.format_filename(report['annotated'])}")
+    return "\n  ".join([click.format_filename(report["file"]), *(lines or ["no cards or dice"])])
+
+
+def _describe(view: PhotoView) -> Report:
+    layout = view.layout
+    report: Report = {
+        "marks": [
+            {"number": mark.number, "colour": mark.colour, "at": _pixel(mark.at)} for mark in layout.marks
+        ],
+        "groups": [[_notation(card) for card in group.cards] for group in layout.groups],
+        "cards": [[_details(card) for card in group.cards] for group in layout.groups],
+        "dice": [{"value": die.value, "at": _pixel(die.at)} for die in view.dice],
+    }
+    if view.stones:
+        report |= {"track": dict(view.stones.track), "levels": dict(view.stones.levels)}
+    if view.board_lost:
+        report["warning"] = board_lost()
+    return report
+
+
+def _notation(seen: SeenCard) -> str:
+    """A number without its colour, as in a grey photo, names no card."""
+    card = seen.card
+    return str(card) if card and (card.colour or not card.is_number) else "?"
+
+
+def _details(seen: SeenCard) -> Report:
+    readings = [{"card": str(reading.card), "chance": round(reading.chance, 3)} for reading in seen.readings]
+    return {"readings": readings, "outline": [_pixel(corner) for corner in seen.outline]}
+
+
+def _pixel(point: Point) -> list[int]:
+    return [round(point[0]), round(point[1])]

@@ -1,0 +1,71 @@
+"""level8 teach deck: learns a deck from photos."""
+
+from pathlib import Path
+
+import click
+
+from companion.cli.status import Status
+from companion.errors import BadInputError
+from companion.rules.cards import Colour, Face
+
+_MASTER_FACES = [face.value for face in Face if face not in (Face.NUMBER, Face.JOKER, Face.SKIP)]
+
+
+@click.command()
+@click.argument("name")
+@click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
+@click.option("--joker", multiple=True, metavar="PHOTO", help="Jokers, lying apart.")
+@click.option("--skip", multiple=True, metavar="PHOTO", help="Skips, lying apart.")
+@click.option("--ignore", multiple=True, metavar="PHOTO", help="Backs, level indicators and level cards.")
+@click.option(
+    "--master",
+    multiple=True,
+    type=(click.Choice(_MASTER_FACES, case_sensitive=False), str),
+    metavar="CARD PHOTO",
+    help=f"One of Master's cards: {', '.join(_MASTER_FACES)}.",
+)
+@click.option(
+    "--copies", type=click.IntRange(1, 8), default=1, show_default=True, help="Of each number card."
+)
+@click.option(
+    "--length", type=click.IntRange(20, 200), default=87, show_default=True, metavar="MM", help="Of a card."
+)
+@click.option("--anyway", is_flag=True, help="Save the deck even if the photos have flaws.")
+def command(
+    name: str,
+    photos: tuple[str, ...],
+    joker: tuple[str, ...],
+    skip: tuple[str, ...],
+    ignore: tuple[str, ...],
+    master: tuple[tuple[str, str], ...],
+    copies: int,
+    length: int,
+    anyway: bool,
+) -> Status:
+    """Learn a deck. Each PHOTO shows one colour, the cards apart and rising in reading order."""
+    from msgspec.structs import replace
+
+    from companion.camera.photo import read_photo
+    from companion.store.profiles import DECKS, load_deck, save_deck
+    from companion.vision.teach_deck.teaching import Photo, teach_deck
+    from companion.wording.deck_teaching import flaw_text
+
+    DECKS.check_name(name)
+    if len(photos) > len(Colour):
+        raise BadInputError(f"a deck has at most {len(Colour)} colours, one photo each, not {len(photos)}")
+    kinds = ((Face.NUMBER, photos), (Face.JOKER, joker), (Face.SKIP, skip), (None, ignore))
+    files = [
+        *((shows, file) for shows, its in kinds for file in its),
+        *((Face(card), file) for card, file in master),
+    ]
+    template = replace(load_deck("any"), copies=copies, length=length)
+    lesson = teach_deck(name, [Photo(file, read_photo(Path(file)), shows) for shows, file in files], template)
+    flaws = " ".join(map(flaw_text, lesson.flaws))
+    if lesson.deck is None or (flaws and not anyway):
+        raise BadInputError(f"{flaws} Nothing was saved.")
+    if flaws:
+        click.echo(f"level8: {flaws}", err=True)
+    deck = lesson.deck
+    save_deck(deck)
+    click.echo(f"Learned {deck.name}: 1-{deck.highest} in {', '.join(deck.colours)}. Use it with --deck.")
+    return Status.DONE

@@ -1,0 +1,44 @@
+"""Everything that one loose photo shows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.table.deck import DeckProfile
+from companion.table.layout import TableProfile
+from companion.table.view import Layout, SeenDie, SeenStones
+from companion.vision.board.stones import StoneReader
+from companion.vision.board.tracker import TableTracker
+from companion.vision.cards import CardReader
+from companion.vision.dice import DiceReader
+
+
+@dataclass(frozen=True)
+class PhotoView:
+    """`stones` is None without a board."""
+
+    layout: Layout
+    dice: tuple[SeenDie, ...]
+    stones: SeenStones | None = None
+    board_lost: bool = False
+
+
+class PhotoReader:
+    def __init__(self, deck: DeckProfile, table: TableProfile | None = None) -> None:
+        self._cards, self._dice, self._table = CardReader(deck), DiceReader(), table
+        self._board = (TableTracker(table), StoneReader(table)) if table and table.has_board else None
+
+    def read(self, picture: NDArray[np.uint8]) -> PhotoView:
+        if self._board is None:
+            layout = self._cards.read(picture)
+            return PhotoView(layout, self._dice.read(picture))
+        tracker, stones = self._board
+        located = tracker.locate(picture)
+        scale = None if located.board_lost else located.px_per_mm
+        return PhotoView(
+            self._cards.read(picture, scale),
+            self._dice.read(picture, scale),
+            stones.read(located),
+            located.board_lost,
+        )

@@ -1,0 +1,107 @@
+"""Where the cards lie in a picture, and how sure that is."""
+
+import cmath
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.table.deck import DeckProfile
+from companion.vision.examples import Examples
+from companion.vision.finder import Finder, Spot
+from companion.vision.fitting import Fit, fit_cards
+from companion.vision.identity import is_central
+from companion.vision.marks import Mark, MarkReader
+from companion.vision.search import MarkSearch
+from companion.vision.stacking import around, bare_places, settle
+
+# By what factor a card's scale may differ from one guessed from the marks' heights, and from one measured.
+_GUESSED_SLACK, _MEASURED_SLACK = 1.4, 1.18
+# A given scale counts as much as this many pairs of marks: a taught deck's size is only roughly known.
+_GIVEN_SCALE_VOTES = 3
+
+
+@dataclass(frozen=True)
+class Placed:
+    """`presences` holds every pose that was fitted, with the chance that it is a card."""
+
+    presences: dict[Fit, float]
+    px_per_mm: float
+
+    @property
+    def present(self) -> list[Fit]:
+        return [fit for fit, presence in self.presences.items() if presence >= 0.5]
+
+
+class CardPlacer:
+    def __init__(self, deck: DeckProfile) -> None:
+        self.deck = deck
+        self._finder, self._reader = Finder(), MarkReader()
+        self.examples = Examples(deck, self._reader)
+
+    def search(self, picture: NDArray[np.uint8]) -> MarkSearch:
+        return MarkSearch(picture, self._finder, self._reader)
+
+    def place(self, picture: NDArray[np.uint8], px_per_mm: float | None = None) -> Placed | None:
+        """None if the scale is unknown and there is no card to give it."""
+        search = self.search(picture)
+        for guess in [px_per_mm] if px_per_mm else search.likely_scales(self.deck):
+            marks = [mark for mark in search.at_scale(self.deck, guess) if not self.examples.is_ignored(mark)]
+            scale = self._measure_scale(marks, guess, _GIVEN_SCALE_VOTES if px_per_mm else 0)
+            fits = settle(fit_cards(marks, self.deck, scale, _MEASURED_SLACK), self.deck)
+            blanks = self._look_at_bare_places(picture, fits)
+            placed = Placed({fit: _presence(fit, blanks[fit], self.deck) for fit in fits}, scale)
+            if px_per_mm or placed.present:
+                return placed
+        return None
+
+    def _measure_scale(self, marks: Sequence[Mark], guess: float, votes: int) -> float:
+        """Distances between marks give the scale better than their heights do."""
+        scales = [guess] * votes
+        if len(self.deck.places) > 1:
+            fits = fit_cards(marks, self.deck, guess, _GUESSED_SLACK)
+            scales += [abs(fit.pose.turn) for fit in fits for _ in range((len(fit.marks) - 1) ** 2)]
+        smallest = min(place.height for place in self.deck.places)
+        by_height = [mark.height / smallest for mark in marks if mark.is_numeral and mark.whole > 0.9]
+        return statistics.median(scales or by_height or [guess])
+
+    def _look_at_bare_places(self, picture: NDArray[np.uint8], fits: Sequence[Fit]) -> dict[Fit, int]:
+        """Adds the marks that the finder passed over, and counts each card's places that stay blank."""
+        rows, columns = picture.shape[:2]
+        wanted, spots = [], []
+        for fit in fits:
+            for index in bare_places(fit, around(fit, fits, self.deck), self.deck):
+                place = self.deck.places[index]
+                at = fit.pose.locate(place)
+                if 0 < at.real < columns and 0 < at.imag < rows:
+                    wanted.append((fit, index))
+                    spots.append(
+                        Spot(at.real, at.imag, place.height * abs(fit.pose.turn), cmath.phase(fit.pose.turn))
+                    )
+        owned = [mark.at for fit in fits for mark in fit.marks.values()]
+        blanks = dict.fromkeys(fits, 0)
+        for (fit, index), mark in zip(wanted, self._reader.glance(picture, spots), strict=True):
+            if _confirms(mark, fit) and all(abs(mark.at - at) > mark.height / 2 for at in owned):
+                fit.marks[index] = mark
+            else:
+                blanks[fit] += 1
+        return blanks
+
+
+def _confirms(mark: Mark, fit: Fit) -> bool:
+    alike = {6, 9} if mark.kind in (6, 9) else {mark.kind}
+    return mark.whole > 0.5 and any(other.chances[list(alike)].sum() > 0.02 for other in fit.marks.values())
+
+
+def _presence(fit: Fit, blanks: int, deck: DeckProfile) -> float:
+    """Each mark speaks for the card, and each uncovered place without one against it."""
+    if len(deck.places) == 1:
+        return fit.marks[0].whole * min(1.0, fit.score / 2)
+    support = sum(
+        (mark.whole + 0.3 * (mark.on_card - mark.whole)) * (0.5 if is_central(deck.places[index]) else 1)
+        for index, mark in fit.marks.items()
+    )
+    return 1 / (1 + math.exp(3.2 + 1.3 * blanks - 4.6 * support))

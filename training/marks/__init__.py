@@ -1,0 +1,1 @@
+"""Trains the two models that find and read the marks on cards."""

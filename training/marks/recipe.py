@@ -1,0 +1,59 @@
+"""How long, how fast and on how many scenes the finder and the reader train."""
+
+from pathlib import Path
+
+import numpy as np
+
+from training.loop import fit
+from training.marks import finder, reader
+from training.marks.pool import Pool, load_pool
+from training.onnx_files import export, load_weights, resume
+
+_SCENES_A_MINUTE = 300
+# The pool takes 0.3 MB a scene.
+_MOST_SCENES = 40_000
+
+
+def train_finder(minutes: float, from_nothing: bool, start: Path | None = None) -> None:
+    network, rng, pool = finder.Finder(), np.random.default_rng(), _pool(minutes)
+    rate = _prepare(network, "finder", from_nothing, start)
+    steps = fit(
+        network,
+        lambda: finder.losses(network, pool, rng),
+        minutes,
+        rate,
+        lambda: export(network, "finder", finder.SHAPE, finder.OUTPUTS, any_size=True),
+    )
+    print(f"finder: {steps * finder.BATCH} samples")
+
+
+def train_reader(minutes: float, from_nothing: bool, start: Path | None = None) -> None:
+    network, rng, pool = reader.Reader(), np.random.default_rng(), _pool(minutes)
+    rate = _prepare(network, "reader", from_nothing, start)
+    steps = fit(
+        network,
+        lambda: reader.losses(network, pool, rng),
+        minutes,
+        rate,
+        lambda: export(network, "reader", reader.SHAPE, reader.OUTPUTS),
+    )
+    print(f"reader: {steps * reader.BATCH} samples")
+
+
+def _pool(minutes: float) -> Pool:
+    return load_pool(min(_MOST_SCENES, max(1, round(minutes * _SCENES_A_MINUTE))))
+
+
+def _prepare(
+    network: finder.Finder | reader.Reader, name: str, from_nothing: bool, start: Path | None
+) -> float:
+    """Loads the weights to start from, and returns the learning rate."""
+    if from_nothing:
+        return 3e-3
+    if start:
+        load_weights(network, start / f"{name}.onnx")
+    else:
+        resume(network, name)
+    # The first layers are long settled, and the dearest to train.
+    network.stem.requires_grad_(False)
+    return 3e-4
