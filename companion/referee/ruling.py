@@ -1,0 +1,157 @@
+"""What the referee tells the table. These are facts; `companion.wording.rulings` puts them into words."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TypeAlias
+
+from companion.rules.cards import Card, Colour
+from companion.rules.faults import LevelFault, Refusal
+from companion.rules.levels import Kind, Level
+from companion.rules.matching import Fit
+from companion.rules.moves import Move
+from companion.rules.state import RoundResult, State
+from companion.table.geometry import Outline
+
+
+@dataclass(frozen=True, slots=True)
+class ReadCard:
+    """A card as the camera read it. `id` names it in a correction, and `rivals` are its other readings."""
+
+    id: int
+    card: Card | None
+    outline: Outline
+    rivals: tuple[Card, ...] = ()
+
+
+class Do(Enum):
+    MOVE_TOWER = auto()
+    TAKE_LEVEL = auto()
+    TAKE_FROM_GROUP = auto()
+    TAKE_FROM_PILE = auto()
+    TAKE_SKIP = auto()
+    RETURN_TO_GROUP = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Remedy:
+    """One step that puts the table right. `owner` is whose group, pile or Skip it concerns."""
+
+    do: Do
+    player: str
+    cards: tuple[Card, ...] = ()
+    owner: str = ""
+    fields: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Foul:
+    """`player` made `move`, which the rules answer with `refusal`.
+
+    `culprits` are the outlines to mark, and `place` holds all that a picture of the foul should show.
+    """
+
+    player: str
+    move: Move
+    refusal: Refusal
+    remedies: tuple[Remedy, ...]
+    culprits: tuple[Outline, ...] = ()
+    place: tuple[Outline, ...] = ()
+    cards: tuple[ReadCard, ...] = ()
+    id: int = 0
+
+
+class Topic(Enum):
+    """What is asked. The comments say what the options are."""
+
+    WHO_WENT_OUT = auto()  # A name, or None for nobody.
+    HAD_LAID = auto()  # True or False.
+    CARDS_LEFT = auto()  # A number; 0 means that the player went out.
+    WHO_ADDED = auto()  # A name.
+    JOKER_MEANING = auto()  # A number or a colour.
+    GROUP_KINDS = auto()  # A kind for each group.
+    WHICH_CARD = auto()  # A card, or None for none of these.
+    WHICH_FIELD = auto()  # A field.
+
+
+Option: TypeAlias = str | bool | int | Card | Colour | tuple[Kind, ...] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    topic: Topic
+    options: tuple[Option, ...]
+    player: str = ""
+    card: Card | None = None
+    place: tuple[Outline, ...] = ()
+    id: int = 0
+
+
+class Wait(Enum):
+    PLAY = auto()
+    EITHER_TURN = auto()
+    CHOICE_OF_FIELD = auto()
+    HIDDEN_TOWER = auto()
+    HIDDEN_PILE = auto()
+    UNCLEAR_CARD = auto()
+    UNKNOWN_LEVEL = auto()
+    BOARD = auto()
+    TOUCH = auto()
+    SWEEP = auto()
+    DEAL = auto()
+    TAKING_BACK = auto()
+    ANSWER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """With EITHER_TURN, the turn is `player`'s or already `other`'s. With TAKING_BACK there are `remedies`."""
+
+    what: Wait
+    player: str = ""
+    other: str = ""
+    remedies: tuple[Remedy, ...] = ()
+    place: tuple[Outline, ...] = ()
+
+
+class Piece(Enum):
+    LEVEL_STONE = auto()
+    TOWER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Reminder:
+    """A piece stands on the level or field `seen`, and belongs on `wanted`."""
+
+    piece: Piece
+    player: str
+    seen: int
+    wanted: int
+
+
+@dataclass(frozen=True, slots=True)
+class Laying:
+    """The level that is being laid in this turn: it has a `fit`, or `faults` say what it still lacks."""
+
+    player: str
+    level: Level
+    groups: tuple[tuple[Card | None, ...], ...]
+    fit: Fit | None = None
+    faults: tuple[LevelFault, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """`state` includes the `provisional` moves, which enter the game's log when their turn ends.
+
+    `going_out` is how the round will end once the cards are swept up or someone confirms. Until then
+    `state` stops short of the last discard.
+    """
+
+    state: State
+    provisional: tuple[Move, ...] = ()
+    laying: Laying | None = None
+    going_out: RoundResult | None = None
+    fouls: tuple[Foul, ...] = ()
+    question: Question | None = None
+    waiting: Waiting | None = None
+    reminders: tuple[Reminder, ...] = ()
