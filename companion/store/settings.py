@@ -29,6 +29,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     last_game: str = ""
     # The levels that the owner copied from the box, in notation, by edition and side: "board/2".
     level_lists: dict[str, tuple[str, ...]] = {}
+    # Only the rounds' outcomes are recorded, and not the turns.
+    levels_only: bool = False
+    # The steps of the guided set-up that the owner has been through.
+    set_up_steps: tuple[str, ...] = ()
 
 
 class LoadedSettings(NamedTuple):
