@@ -20,7 +20,7 @@ def rounded_shape(squareness: float = 2.0, turn: float = 0.0, corners: int = 48)
     """A circle of radius 1, which swells to a square as `squareness` grows; a polygon with few corners."""
     angles = np.arange(corners) * 2 * np.pi / corners
     reach = (np.abs(np.cos(angles)) ** squareness + np.abs(np.sin(angles)) ** squareness) ** (1 / squareness)
-    return np.stack([np.cos(angles + turn), np.sin(angles + turn)], axis=1) / reach[:, None]
+    return np.asarray(np.stack([np.cos(angles + turn), np.sin(angles + turn)], axis=1) / reach[:, None])
 
 
 def star_shape(spikes: int, waist: float, turn: float = -np.pi / 2) -> Points:
@@ -34,7 +34,8 @@ def rounded_box(width: float, height: float, corner: float) -> Points:
 
 def turned(points: ArrayLike, turn: float) -> Points:
     """Clockwise on screen."""
-    return np.asarray(points, float) @ np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
+    cos, sin = np.cos(turn), np.sin(turn)
+    return np.asarray(np.asarray(points, float) @ np.array([[cos, sin], [-sin, cos]]))
 
 
 class Pen:
@@ -67,7 +68,7 @@ class Pen:
         patch[:] = patch + cover * (np.asarray(ink, np.float32) - patch)
 
     def _fixed(self, points: ArrayLike) -> NDArray[np.int32]:
-        return np.rint(np.asarray(points) * (self.px_per_mm * 2**_SUBPIXEL_BITS)).astype(np.int32)
+        return np.asarray(np.rint(np.asarray(points) * (self.px_per_mm * 2**_SUBPIXEL_BITS)), np.int32)
 
 
 def _floats(ink: Ink) -> tuple[float, ...]:

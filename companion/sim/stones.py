@@ -47,6 +47,9 @@ class StoneKind:
     wall_light: float = 0.66  # The side's brightness, as a share of the top's.
 
 
+USUAL_STONES = StoneKind()
+
+
 def random_kind(rng: np.random.Generator, field_radius_mm: float = 19.0) -> StoneKind:
     shapes = get_args(Shape)
     return StoneKind(

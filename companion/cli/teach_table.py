@@ -1,0 +1,65 @@
+"""`level8 teach table`: learns where a table's fields, seats and piles are."""
+
+from pathlib import Path
+
+import click
+
+from companion.cli.status import Status
+from companion.errors import BadInputError
+from companion.table.layout import MOST_SEATS, Places
+
+_FILE = click.Path(path_type=Path)
+
+
+@click.command("table")
+@click.argument("name")
+@click.argument("empty_photo", type=_FILE)
+@click.option("--layout", type=_FILE, metavar="LAYOUT.json", help="The places, in pixels of the photo.")
+@click.option(
+    "--seats",
+    type=click.IntRange(2, MOST_SEATS),
+    help="Propose this many seats with their piles; without --layout, the board's fields too.",
+)
+@click.option(
+    "--save-layout", type=_FILE, metavar="FILE", help="Write the places out, to edit and teach again."
+)
+def command(
+    name: str, empty_photo: Path, layout: Path | None, seats: int | None, save_layout: Path | None
+) -> Status:
+    """Learn a table from a photo of it with no cards, stones or dice."""
+    from msgspec.structs import replace
+
+    from companion.camera.photo import read_photo
+    from companion.store.documents import write_document
+    from companion.store.layout_file import read_layout
+    from companion.store.profiles import TABLES, save_table
+    from companion.vision.board.checks import check_places
+    from companion.vision.board.proposal import propose_fields
+    from companion.vision.board.resample import size_of
+    from companion.vision.board.seating import propose_seating
+    from companion.vision.board.teaching import teach_table
+    from companion.wording import table_setup
+
+    if layout is None and seats is None:
+        raise BadInputError("give the places with --layout, or have them proposed with --seats")
+    TABLES.check_name(name)
+    places, ignored = read_layout(layout) if layout else (None, [])
+    picture = read_photo(empty_photo)
+    if places is None:
+        proposal = propose_fields(picture)
+        places = Places(track=proposal.track, levels=proposal.levels)
+    for flaw in check_places(places, size_of(picture)):
+        if flaw.fatal:
+            raise BadInputError(f"the layout does not fit {empty_photo}. {table_setup.describe(flaw)}")
+    table = teach_table(name, picture, places)
+    if seats:
+        table = replace(table, places=propose_seating(picture, table.places, seats))
+
+    if save_layout:
+        write_document(save_layout, table.places)
+    save_table(table)
+    doubts = map(table_setup.describe, check_places(table.places, table.size))
+    for warning in (*map(table_setup.ignored_key, ignored), *doubts):
+        click.echo(warning, err=True)
+    click.echo(table_setup.taught(table))
+    return Status.DONE

@@ -1,0 +1,44 @@
+"""What can be wrong with the places that an owner gives for a table."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+JOKER_FIELDS = 3  # All that the rulebook tells of the track.
+
+
+class FlawKind(Enum):
+    FIELD_OUTSIDE = auto()
+    LEVEL_OUTSIDE = auto()
+    FIELDS_OVERLAP = auto()
+    LEVEL_OVERLAPS = auto()
+    FIELDS_TOO_SMALL = auto()
+    SEAT_WITHOUT_ROOM = auto()
+    TRACK_JUMPS = auto()
+    TRACK_ANTICLOCKWISE = auto()
+    NO_ACTION = auto()
+    JOKER_COUNT = auto()
+    SEAT_OUTSIDE = auto()
+    SEATS_OVERLAP = auto()
+    SEATS_ANTICLOCKWISE = auto()
+    PILE_OUTSIDE = auto()
+
+
+_FATAL = {
+    FlawKind.FIELD_OUTSIDE,
+    FlawKind.LEVEL_OUTSIDE,
+    FlawKind.FIELDS_OVERLAP,
+    FlawKind.LEVEL_OVERLAPS,
+    FlawKind.FIELDS_TOO_SMALL,
+}
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """`numbers` are as people count: fields from 0, levels and seats from 1. For JOKER_COUNT, the count."""
+
+    kind: FlawKind
+    numbers: tuple[int, ...] = ()
+
+    @property
+    def fatal(self) -> bool:
+        return self.kind in _FATAL

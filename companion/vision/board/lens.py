@@ -1,0 +1,102 @@
+"""Between pixels and the flat table: a wide lens bends lines, and a tilted camera makes them converge."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from companion.table.layout import Lens
+
+Points = NDArray[np.float64]  # N x 2.
+Size = tuple[int, int]  # Width and height.
+
+# Focal lengths in half diagonals, from the Camera Module 3's angles of view: standard and wide.
+_USUAL_FOCAL, _WIDE_FOCAL = 1.33, 0.72
+_WIDE_BEND = -0.08
+
+
+def straightened(pixels: ArrayLike, size: Size, bend: float) -> Points:
+    """Pixels in the coordinates of `Lens`, where straight lines are straight."""
+    centred = (np.asarray(pixels, float).reshape(-1, 2) - (np.array(size) - 1) / 2) / (np.hypot(*size) / 2)
+    return np.asarray(centred / np.maximum(1 + bend * _squared(centred), 0.05))
+
+
+def bent(points: Points, size: Size, bend: float) -> Points:
+    """The inverse of `straightened`."""
+    centred = points * 2 / (1 + np.sqrt(np.maximum(1 - 4 * bend * _squared(points), 0)))
+    return np.asarray(centred * (np.hypot(*size) / 2) + (np.array(size) - 1) / 2)
+
+
+def projected(points: Points, homography: ArrayLike) -> Points:
+    matrix = np.reshape(homography, (3, 3))
+    moved = points @ matrix[:, :2].T + matrix[:, 2]
+    return np.asarray(moved[:, :2] / np.where(np.abs(moved[:, 2:]) < 1e-9, 1e-9, moved[:, 2:]))
+
+
+def flattened(pixels: ArrayLike, size: Size, lens: Lens) -> Points:
+    """Where pixels lie on the table, in units of one pixel in the middle of the picture."""
+    return np.asarray(projected(straightened(pixels, size, lens.bend), lens.flatten) * (np.hypot(*size) / 2))
+
+
+def unflattened(points: Points, size: Size, lens: Lens) -> Points:
+    raised = projected(points / (np.hypot(*size) / 2), np.linalg.inv(np.reshape(lens.flatten, (3, 3))))
+    return bent(raised, size, lens.bend)
+
+
+def lens_from_rectangle(edges: Sequence[Points], size: Size) -> Lens:
+    """From points along the four sides, in order, of something known to be a rectangle."""
+    bend = _straightest_bend(edges, size)
+    lines = [line_through(straightened(edge, size, bend)) for edge in edges]
+    vanishing = np.cross(lines[0], lines[2]), np.cross(lines[1], lines[3])
+    horizon = np.cross(*vanishing)
+    if not abs(horizon[2]) > 1.2 * np.hypot(*horizon[:2]):  # It would run through the picture's corner.
+        return Lens(bend)
+
+    # The corners' right angles tell the focal length, unless the camera tilts along one side only.
+    expected = _WIDE_FOCAL if bend < _WIDE_BEND else _USUAL_FOCAL
+
+    def misfit(focal: float) -> float:
+        first, second = ((_levelling(horizon, focal) @ point)[:2] for point in vanishing)
+        skew = first @ second / np.linalg.norm(first) / np.linalg.norm(second)
+        return float((skew / 0.004) ** 2 + (np.log(focal / expected) / 0.3) ** 2)
+
+    flatten = _levelling(horizon, min(np.geomspace(0.5, 3, 40), key=misfit))
+    a, b, c, d, e, f, g, h, i = (round(float(value), 6) for value in flatten.ravel())
+    return Lens(bend, (a, b, c, d, e, f, g, h, i))
+
+
+def line_through(points: Points) -> NDArray[np.float64]:
+    """(a, b, c) of the nearest line ax + by + c = 0, with a unit normal."""
+    middle = points.mean(axis=0)
+    normal = np.linalg.eigh((points - middle).T @ (points - middle))[1][:, 0]
+    return np.append(normal, -normal @ middle)
+
+
+def _straightest_bend(edges: Sequence[Points], size: Size) -> float:
+    def crookedness(bend: float) -> float:
+        sides = [straightened(edge, size, bend) for edge in edges]
+        gaps = [np.column_stack([side, np.ones(len(side))]) @ line_through(side) for side in sides]
+        spread = np.vstack(sides).std(axis=0).sum()
+        return float(np.abs(np.concatenate(gaps)).mean() / spread)
+
+    if min(map(len, edges)) < 8:
+        return 0.0
+    best = min(np.arange(-0.4, 0.1, 0.005), key=crookedness)
+    return round(float(best), 3) if crookedness(best) < 0.7 * crookedness(0) else 0.0
+
+
+def _levelling(horizon: NDArray[np.float64], focal: float) -> NDArray[np.float64]:
+    """Turns the camera to look straight down, keeping the place and scale of the picture's middle."""
+    normal = horizon * (focal, focal, 1) * np.sign(horizon[2])
+    x, y, z = normal / np.linalg.norm(normal)
+    rotation = np.array(
+        [[1 - x * x / (1 + z), -x * y / (1 + z), -x], [-x * y / (1 + z), 1 - y * y / (1 + z), -y], [x, y, z]]
+    )
+    matrix = rotation @ np.diag([1 / focal, 1 / focal, 1]) / z
+    matrix[:2] -= np.outer(matrix[:2, 2], matrix[2])
+    matrix[:2] /= np.sqrt(np.linalg.det(matrix[:2, :2]))
+    return np.asarray(matrix)
+
+
+def _squared(points: Points) -> Points:
+    return np.asarray(points[:, :1] ** 2 + points[:, 1:] ** 2)

@@ -1,0 +1,156 @@
+"""Proposes the track and the level fields from a picture of the empty board."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from companion.table.geometry import Point
+from companion.table.layout import LEVEL_FIELDS, TRACK_FIELDS, Field
+from companion.vision.board.lens import Points
+from companion.vision.board.light import Picture
+from companion.vision.board.rings import Rings, find_rings
+from companion.vision.board.track_search import best_loop
+
+FEWEST_TAPS_TO_TRACE = 4
+_CONVINCING = 0.2  # A loop's mean score. Patterned tablecloths stay below it.
+_SIZE_SPREAD = 1.2  # Of like fields under a tilted camera or a wide lens, either way.
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Either may be empty. No field has an action yet."""
+
+    track: tuple[Field, ...] = ()
+    levels: tuple[Field, ...] = ()
+
+
+def propose_fields(picture: Picture, taps: Sequence[Point] = ()) -> Proposal:
+    """Needs no taps where the fields have clear edges. Else: the start field, then others along the track.
+
+    With four taps or more there is always a track, at worst evenly spaced along a curve through them.
+    """
+    rings = find_rings(picture)
+    track = _found_track(rings, taps) if len(taps) < TRACK_FIELDS else ()
+    if not track and len(taps) >= FEWEST_TAPS_TO_TRACE:
+        track = _traced_track(rings, np.array(taps, float))
+    if not track:
+        return Proposal()
+    track = track if is_clockwise([field.at for field in track]) else (track[0], *track[:0:-1])
+    return Proposal(track, _level_fields(rings, track))
+
+
+def ordered_clockwise(fields: Sequence[Field], start: Point) -> tuple[Field, ...]:
+    """Fields in any order as the shortest loop through them, clockwise from the one nearest to `start`."""
+    if len(fields) < 3:
+        return tuple(sorted(fields, key=lambda field: float(np.hypot(*np.subtract(field.at, start)))))
+    at = np.array([complex(*field.at) for field in fields])
+    order = np.argsort(np.angle(at - at.mean()))
+    # Sorting by angle is right for a round track. Undoing crossings mends one that winds.
+    for _ in range(len(at) ** 2):
+        here, following = at[order], at[np.roll(order, -1)]
+        steps = np.abs(following - here)
+        saving = (
+            steps + steps[:, None] - np.abs(here - here[:, None]) - np.abs(following - following[:, None])
+        )
+        first, second = divmod(int(np.triu(saving, 2).argmax()), len(at))
+        if second - first < 2 or saving[first, second] < 1e-6:
+            break
+        order[first + 1 : second + 1] = order[second:first:-1].copy()
+    if not is_clockwise([fields[i].at for i in order]):
+        order = order[::-1]
+    return tuple(fields[i] for i in np.roll(order, -int(np.abs(at[order] - complex(*start)).argmin())))
+
+
+def is_clockwise(points: Sequence[Point]) -> bool:
+    return cv2.contourArea(np.array(points, np.float32), oriented=True) >= 0
+
+
+def _found_track(rings: Rings, taps: Sequence[Point]) -> tuple[Field, ...]:
+    loops = []
+    for radius in _common_radii(rings, TRACK_FIELDS - 1):
+        ordinary = rings.sized(radius / _SIZE_SPREAD, radius * _SIZE_SPREAD).strongest(70, 0.45)
+        starts = rings.sized(radius * (0.85 if taps else 1.25), radius * 2.6)
+        if taps:
+            starts = starts.only(np.hypot(*(starts.at - taps[0]).T) < starts.radius)
+        loops += [best_loop(start, ordinary) for start in _fields(starts.strongest(3 if taps else 12, 0.3))]
+    fitting = [
+        loop
+        for loop in loops
+        if loop
+        and loop[0] > _CONVINCING
+        and all(min(np.hypot(*np.subtract(f.at, tap)) / f.radius for f in loop[1]) < 2 for tap in taps)
+    ]
+    return max(fitting, key=lambda loop: loop[0])[1] if fitting else ()
+
+
+def _common_radii(rings: Rings, count: int) -> list[float]:
+    """The two sizes at which `count` rings are strongest."""
+
+    def support(radius: float) -> float:
+        return float(rings.sized(radius / 1.1, radius * 1.1).strongest(count, 0.8).strength.sum())
+
+    radii: list[float] = []
+    for radius in sorted(set(rings.radius.tolist()), key=support, reverse=True):
+        if all(abs(np.log(radius / other)) > 0.25 for other in radii):
+            radii.append(radius)
+    return radii[:2]
+
+
+def _traced_track(rings: Rings, taps: Points) -> tuple[Field, ...]:
+    curve = _closed_curve(taps)
+    along = np.append(0, np.cumsum(np.hypot(*np.diff(curve, axis=0).T)))
+    if along[-1] < TRACK_FIELDS:
+        return ()
+    # The start field takes about half a step more than the others.
+    step = along[-1] / (TRACK_FIELDS + 0.6)
+    stops = np.append(0, (np.arange(1, TRACK_FIELDS) + 0.3) * step)
+    evenly = np.stack([np.interp(stops, along, axis) for axis in curve.T], axis=1)
+    track: list[Field] = []
+    for x, y in taps if len(taps) == TRACK_FIELDS else evenly:
+        radius = step * (0.42 if track else 0.65)
+        near = rings.sized(radius / 1.4, radius * 1.3)
+        near = near.only((np.hypot(*(near.at - (x, y)).T) < 0.45 * step) & (near.strength > 0.3))
+        track += _fields(near.strongest(1, 0)) or [Field((float(x), float(y)), float(radius))]
+    return tuple(track)
+
+
+def _closed_curve(points: Points) -> Points:
+    """A periodic cubic spline, which keeps to an oval far better than straight lines do."""
+    count, following = len(points), np.roll(points, -1, axis=0)
+    chords = np.hypot(*(following - points).T)[:, None] + 1e-6
+    before, slopes = np.roll(chords, 1), (following - points) / chords
+    one = np.eye(count)
+    system = (
+        before * np.roll(one, -1, axis=1) + 2 * (before + chords) * one + chords * np.roll(one, 1, axis=1)
+    )
+    bends = np.linalg.solve(system, 6 * (slopes - np.roll(slopes, 1, axis=0)))
+    t = np.linspace(0, 1, 20, endpoint=False)[:, None, None]
+    bow = ((1 - t) ** 3 - (1 - t)) * bends + (t**3 - t) * np.roll(bends, -1, axis=0)
+    curve = (1 - t) * points + t * following + bow * chords**2 / 6
+    return np.vstack([curve.transpose(1, 0, 2).reshape(-1, 2), points[0]])
+
+
+def _level_fields(rings: Rings, track: tuple[Field, ...]) -> tuple[Field, ...]:
+    """Nine like rings inside the track, clockwise from the start field's side."""
+    at, radii = np.array([field.at for field in track]), np.array([field.radius for field in track])
+    outline = at.astype(np.float32)
+    rings = rings.sized(0.8 * float(np.median(radii)), 2.8 * float(np.median(radii)))
+    clear = (np.linalg.norm(rings.at[:, None] - at, axis=2) > 0.8 * (rings.radius[:, None] + radii)).all(
+        axis=1
+    )
+    inside = np.array([cv2.pointPolygonTest(outline, tuple(point), False) > 0 for point in rings.at], bool)
+    rings = rings.only(clear & inside)
+    for radius in _common_radii(rings, LEVEL_FIELDS)[:1]:
+        levels = _fields(rings.sized(radius / 1.15, radius * 1.15).strongest(LEVEL_FIELDS, 0.8))
+        if len(levels) == LEVEL_FIELDS:
+            loop = ordered_clockwise(levels, track[0].at)
+            middle = complex(*np.mean([field.at for field in loop], axis=0))
+            past_start = np.angle((complex(*loop[0].at) - middle) / (complex(*track[0].at) - middle)) >= 0
+            return loop if past_start else loop[1:] + loop[:1]
+    return ()
+
+
+def _fields(rings: Rings) -> list[Field]:
+    return [Field((float(x), float(y)), float(r)) for (x, y), r in zip(rings.at, rings.radius, strict=True)]

@@ -1,0 +1,77 @@
+"""A table profile made ready for use: its picture decoded, and the board told from the table top."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from companion.errors import BadInputError
+from companion.table.geometry import Point
+from companion.table.layout import Places, TableProfile
+from companion.vision.board.lens import Points
+from companion.vision.board.light import Picture
+from companion.vision.board.resample import size_of
+
+# In field radii. Where the board's edge is unknown, a pile this near the fields counts as printed on it.
+_PRINTED_PILE_REACH = 7.0
+_PILE_RADIUS = 2.8
+
+
+class Reference:
+    def __init__(self, profile: TableProfile) -> None:
+        self.profile = profile
+        self.picture = decode_reference(profile)
+        self.board = board_outline(profile.places)
+
+    def on_board(self, point: Point) -> bool:
+        return len(self.board) > 0 and cv2.pointPolygonTest(self.board.astype(np.float32), point, False) >= 0
+
+    @cached_property
+    def board_mask(self) -> Picture:
+        mask = np.zeros(self.picture.shape[:2], np.uint8)
+        if len(self.board):
+            cv2.fillPoly(mask, [np.rint(self.board).astype(np.int32)], (255,))
+        return mask
+
+    @cached_property
+    def bare_table(self) -> Picture:
+        """With a guess, from the colours around it, at the table top that the board hides."""
+        size, small = self.profile.size, (96, 72)
+        hidden = cv2.resize(self.board_mask, small, interpolation=cv2.INTER_AREA)
+        thumbnail = cv2.resize(self.picture, small, interpolation=cv2.INTER_AREA)
+        filled = cv2.inpaint(thumbnail, cv2.dilate(hidden, np.ones((3, 3), np.uint8)), 2, cv2.INPAINT_TELEA)
+        under = cv2.dilate(self.board_mask, np.ones((7, 7), np.uint8))
+        return np.asarray(cv2.copyTo(cv2.resize(filled, size), under, self.picture.copy()), np.uint8)
+
+
+def decode_reference(profile: TableProfile) -> Picture:
+    flags = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
+    picture = cv2.imdecode(np.frombuffer(profile.reference, np.uint8), flags)
+    if picture is None or size_of(np.asarray(picture, np.uint8)) != profile.size:
+        raise BadInputError(f"the picture in the table profile {profile.name!r} is damaged: teach it again")
+    return np.asarray(picture, np.uint8)
+
+
+def board_outline(places: Places) -> Points:
+    """The taught edge, or else what surely belongs to the board. Empty for a card table."""
+    radius = places.field_radius
+    if radius is None or places.board:
+        return np.array(places.board if radius else (), float).reshape(-1, 2)
+    fields = fields_outline(places, 0.5 * radius)
+    piles = [pile.at for pile in (*places.discards, places.draw, places.jokers) if pile]
+    reach = -_PRINTED_PILE_REACH * radius
+    printed = [at for at in piles if cv2.pointPolygonTest(fields.astype(np.float32), at, True) > reach]
+    return _hull([fields, *(_ring(at, _PILE_RADIUS * radius) for at in printed)])
+
+
+def fields_outline(places: Places, margin: float) -> Points:
+    return _hull([_ring(field.at, field.radius + margin) for field in places.fields])
+
+
+def _ring(at: Point, radius: float) -> Points:
+    angles = np.arange(12) * np.pi / 6
+    return np.asarray(np.stack([np.cos(angles), np.sin(angles)], axis=1) * radius + at)
+
+
+def _hull(parts: list[Points]) -> Points:
+    return np.asarray(cv2.convexHull(np.vstack(parts).astype(np.float32)), float).reshape(-1, 2)

@@ -1,0 +1,51 @@
+"""Makes a table profile from the empty table's picture and its places."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from msgspec.structs import replace
+
+from companion.errors import BadInputError
+from companion.table.geometry import Point
+from companion.table.layout import Lens, Places, TableProfile
+from companion.vision.board.checks import check_places
+from companion.vision.board.edges import find_board, trace_sides
+from companion.vision.board.lens import lens_from_rectangle
+from companion.vision.board.light import Picture
+from companion.vision.board.resample import size_of
+
+_JPEG_QUALITY = 92
+_SIDES_PX = (240, 20_000)
+_TAP_ERROR = 0.015  # As a share of the picture's long side.
+
+
+def teach_table(name: str, picture: Picture, places: Places, rectangle: Sequence[Point] = ()) -> TableProfile:
+    """The camera's tilt and lens are measured on the board's edge, or on any `rectangle` on the table top."""
+    size = size_of(picture)
+    if min(size) < _SIDES_PX[0] or max(size) > _SIDES_PX[1]:
+        raise BadInputError(
+            f"the picture is {size[0]} x {size[1]} pixels: each side needs {_SIDES_PX[0]} to {_SIDES_PX[1]}"
+        )
+    for flaw in check_places(places, size):
+        if flaw.fatal:
+            cause = " ".join([flaw.kind.name.lower().replace("_", " "), *map(str, flaw.numbers)])
+            raise BadInputError(f"the places do not fit the picture: {cause}")
+    if not places.board:
+        places = replace(places, board=find_board(picture, places.fields))
+    _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])
+    lens = _lens(picture, rectangle or places.board, tapped=bool(rectangle))
+    return TableProfile(name=name, reference=jpeg.tobytes(), size=size, places=places, lens=lens)
+
+
+def _lens(picture: Picture, rectangle: Sequence[Point], tapped: bool) -> Lens:
+    corners = np.array(rectangle, float)
+    if len(corners) != 4 or not cv2.isContourConvex(corners.astype(np.float32)):
+        if tapped:
+            raise BadInputError("the rectangle needs its 4 corners, in order round it")
+        return Lens()
+    sides = trace_sides(picture, corners, _TAP_ERROR * max(size_of(picture)))
+    if not tapped and not all(map(len, sides)):  # The picture cuts the board off.
+        return Lens()
+    sides = [side if len(side) else corners[[i, (i + 1) % 4]] for i, side in enumerate(sides)]
+    return lens_from_rectangle(sides, size_of(picture))

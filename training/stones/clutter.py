@@ -1,0 +1,92 @@
+"""What else comes between the camera and the board: hands, cards, mugs, shadows and glare."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from companion.sim.board_pen import Pen, Points, rounded_box, rounded_shape, turned
+from companion.sim.canvas import Picture, hsv, random_colour, smooth_noise
+
+
+def cover(picture: Picture, rng: Generator, at: Points, px_per_mm: float) -> Picture:
+    """Draws something opaque near `at`, with its shadow, and returns its mask."""
+    layer, mask = picture.copy(), np.zeros(picture.shape[:2], np.uint8)
+    draw = (_hand, _hand, _hand, _card, _card, _card, _mug)[rng.integers(7)]
+    height_mm = draw(Pen(layer, px_per_mm), Pen(mask, px_per_mm), rng, at / px_per_mm)
+    cast = rng.normal(0, 0.4, 2) * height_mm * px_per_mm
+    _darken(picture, mask, cast, 1 + height_mm * rng.uniform(0.05, 0.3), rng.uniform(0.1, 0.5))
+    alpha = cv2.GaussianBlur(mask, (0, 0), rng.uniform(0.4, 1 + height_mm / 15)).astype(np.float32) / 255
+    picture[:] = cv2.blendLinear(layer, picture, alpha, 1 - alpha)
+    return mask
+
+
+def shade(picture: Picture, rng: Generator, at: Points, px_per_mm: float) -> None:
+    """The shadow of a hand that is itself out of view. It hides nothing."""
+    mask = np.zeros(picture.shape[:2], np.uint8)
+    _hand(Pen(picture.copy(), px_per_mm), Pen(mask, px_per_mm), rng, at / px_per_mm)
+    _darken(picture, mask, np.zeros(2), rng.uniform(3, 25), rng.uniform(0.15, 0.5))
+
+
+def _darken(picture: Picture, mask: Picture, cast: Points, blur: float, darkness: float) -> None:
+    size = mask.shape[::-1]
+    small = cv2.warpAffine(mask, np.column_stack([np.eye(2), cast]) / 4, (size[0] // 4, size[1] // 4))
+    lit = cv2.resize(1 - cv2.GaussianBlur(small, (0, 0), blur / 4) * np.float32(darkness / 255), size)
+    picture[:] = cv2.multiply(picture, cv2.merge([lit, lit, lit]), dtype=cv2.CV_8U)
+
+
+def _hand(ink: Pen, mask: Pen, rng: Generator, at: Points) -> float:
+    turn, size = rng.uniform(0, 2 * np.pi), rng.uniform(0.7, 1.25)
+    skin = np.array(hsv(rng.uniform(8, 30), rng.uniform(0.2, 0.62), rng.uniform(0.25, 0.97)), float)
+
+    def limb(points: list[tuple[float, float]], width: float, colour: Points) -> None:
+        path = turned(points, turn) * size + at
+        mask.line(path, (255,), width * size)
+        for share, light in ((1, 0.72), (0.82, 0.88), (0.55, 1)):
+            ink.line(path, tuple(colour * light), width * size * share)
+
+    spread, nail = rng.uniform(0, 0.3), skin * 0.6 + rng.choice([90, 90, 0]) * rng.uniform(0.8, 1.1, 3)
+    for finger in (-1.5, -0.5, 0.5, 1.5):
+        length = rng.uniform(20, 80)
+        tip = (finger * (18 + spread * length), 50 - length)
+        limb([(finger * 18, 60), tip], rng.uniform(15, 19), skin)
+        ink.fill(turned(rounded_shape(2.5) * (4.5, 6) + tip, turn) * size + at, tuple(nail))
+    limb([(30, 115), (rng.uniform(40, 80), rng.uniform(45, 80))], 21, skin)
+    limb([(0, 85), (0, 110)], 76, skin)
+    limb([(0, 120), (0, 400)], 58, skin)
+    if rng.random() < 0.6:
+        limb([(0, rng.uniform(175, 230)), (0, 400)], 80, np.array(random_colour(rng), float))
+    height, width = mask.picture.shape
+    grain = np.exp(smooth_noise(rng, height, width, rng.uniform(5, 25)) * rng.uniform(0.01, 0.07))
+    ink.picture[:] = cv2.multiply(ink.picture, cv2.merge([grain, grain, grain]), dtype=cv2.CV_8U)
+    return rng.uniform(10, 50)
+
+
+def _card(ink: Pen, mask: Pen, rng: Generator, at: Points) -> float:
+    turn, paper = rng.uniform(0, 2 * np.pi), tuple(rng.uniform(225, 250) + rng.uniform(-5, 5, 3))
+    for _ in range(rng.choice([1, 1, 2, 3])):
+        at, turn = at + turned((14, 0), turn), turn + rng.normal(0, 0.1)
+        outline = turned(rounded_box(56, 87, 4), turn) + at
+        mask.fill(outline, (255,))
+        ink.fill(outline, paper)
+        ink.line(outline, (170, 170, 170), 0.4, closed=True)
+        colour = hsv(rng.uniform(0, 360), rng.uniform(0.6, 1), rng.uniform(0.5, 1))
+        if rng.random() < 0.45:
+            ground = hsv(225, 0.7, rng.uniform(0.25, 0.5)) if rng.random() < 0.6 else random_colour(rng)
+            border = rng.uniform(0, 7)
+            ink.fill(turned(rounded_box(56 - border, 87 - border, 3), turn) + at, ground)
+        round_sign, number = rng.random() < 0.25, str(rng.integers(1, 16))
+        for x, y, tall in ((0, 0, 20), (-19, -34, 8), (19, -34, 8), (-19, 34, 8), (19, 34, 8)):
+            spot = turned((x, y), turn) + at
+            if round_sign:
+                ink.fill(rounded_shape(rng.uniform(0.8, 2.5), turn) * tall * 0.6 + spot, colour)
+            else:
+                ink.write(number, spot, tall, colour, turn)
+    return rng.uniform(0, 4)
+
+
+def _mug(ink: Pen, mask: Pen, rng: Generator, at: Points) -> float:
+    outline = rounded_shape(rng.choice([2, 2, 6]), rng.uniform(0, 3)) * rng.uniform(28, 45)
+    mask.fill(outline + at, (255,))
+    ink.fill(outline + at, random_colour(rng))
+    ink.fill(outline * rng.uniform(0.7, 0.92) + at + rng.normal(0, 1.5, 2), random_colour(rng))
+    return 30.0
