@@ -42,7 +42,7 @@ def _colours_and_copies(deck: str | None) -> tuple[Collection[Colour], int | Non
     from companion.store.profiles import load_deck
 
     profile = load_deck(deck)
-    return tuple(profile.colours) or tuple(Colour), profile.copies
+    return profile.colours, profile.copies
 
 
 def _read_groups(

@@ -55,7 +55,10 @@ def _side(text: str) -> tuple[ListedLevel, ...]:
 
 
 # From the level card pictured in the German rulebook of 2016.
-_ONE_STAR = "run3+run3 set2+set2+set2+set2{doubt} run3+colour4 run6+set2 run7 set2+set3+set3 set3+colour5 set2+set3+set4"
+_ONE_STAR = (
+    "run3+run3 set2+set2+set2+set2{doubt} run3+colour4 run6+set2 run7"
+    " set2+set3+set3 set3+colour5 set2+set3+set4"
+)
 # From a single fan source, which also shows only three pairs for one-star level 2 of the current box.
 _TWO_STARS = _side("run3+run4? set2+set2+set3? run4+colour4? run7? set3+run5? run8? set4+colour4? set4+set4?")
 _EVERY_LEVEL, _LATE_LEVELS, _NO_LEVEL = range(1, LAST_LEVEL + 1), range(5, LAST_LEVEL + 1), range(0)

@@ -104,7 +104,7 @@ def unfit_for(kind: Kind, card: Card) -> faults.CardFault | None:
 
 @lru_cache(maxsize=8192)
 def meanings(cards: tuple[Card, ...], kind: Kind) -> tuple[Group, ...]:
-    """What these cards can be as a group of `kind`: nothing, one thing, or several to ask the player about."""
+    """What these cards can be as a group of `kind`: nothing, one thing, or several to ask about."""
     if not cards or any(unfit_for(kind, card) for card in cards):
         return ()
     if kind is Kind.RUN:

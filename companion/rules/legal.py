@@ -79,8 +79,8 @@ def legal_moves(state: State) -> LegalMoves:
 def accepted_cards(state: State) -> dict[tuple[str, int], tuple[Card, ...]]:
     """For each group, by owner and number: the cards that fit it and do not lie in a group already."""
     lying = Counter(card if card.is_number else card.face for card in state.laid_cards)
-    jokers = (JOKER,) if state.setup.master is Master.NONE else (JOKER, *MASTER_JOKERS)
-    jokers = tuple(joker for joker in jokers if lying[joker.face] < state.setup.copies(joker))
+    sorts = (JOKER,) if state.setup.master is Master.NONE else (JOKER, *MASTER_JOKERS)
+    jokers = tuple(joker for joker in sorts if lying[joker.face] < state.setup.copies(joker))
     copies = state.setup.copies(Card(COLOURS[0], NUMBERS[0]))
     return {
         (player.name, number): tuple(

@@ -1,5 +1,7 @@
 """Moves and the ends of rounds in words, for a game's history."""
 
+from typing import Any
+
 from msgspec.structs import asdict
 
 from companion.rules import moves
@@ -16,7 +18,9 @@ def move_text(move: moves.Move, turn: str | None) -> str:
     """`turn` is the player whose turn it was."""
     if isinstance(move, moves.Overrule):
         return _("Allowed by the table: {move}").format(move=move_text(move.move, turn))
-    facts = {key: card_name(fact) if isinstance(fact, Card) else fact for key, fact in asdict(move).items()}
+    facts: dict[str, Any] = {
+        key: card_name(fact) if isinstance(fact, Card) else fact for key, fact in asdict(move).items()
+    }
     if "group" in facts:
         facts["group"] += 1
     facts = {"player": turn, **facts, **_worded_facts(move, turn)}

@@ -1,5 +1,7 @@
 """Refused moves in words."""
 
+from typing import Any
+
 from msgspec.structs import asdict
 
 from companion.rules import refusals
@@ -20,7 +22,7 @@ def refusal_text(refusal: Refusal) -> str:
         return fault_text(refusal)
     if isinstance(refusal, refusals.FieldNotReached):
         return _field_text(refusal)
-    facts = {
+    facts: dict[str, Any] = {
         key: card_name(fact) if isinstance(fact, Card) else fact for key, fact in asdict(refusal).items()
     }
     if "group" in facts:

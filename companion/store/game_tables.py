@@ -1,0 +1,162 @@
+"""The SQLite file that holds the games."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from companion.errors import BadInputError
+from companion.rules.script import write_header
+from companion.store.game import Change, Game, Snapshot
+
+VERSION = 1
+LOCK_WAIT_SECONDS = 2
+
+# `changes` is the truth. The columns of `games` from `length` on only spare a listing the replay.
+# `touched` orders games by a counter, since a Raspberry Pi without a network does not know the time.
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS games (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, began REAL NOT NULL, header TEXT NOT NULL,
+    length INTEGER NOT NULL, touched INTEGER NOT NULL, standing TEXT NOT NULL
+);
+CREATE TABLE IF NOT EXISTS changes (
+    game INTEGER NOT NULL, number INTEGER NOT NULL,
+    verb TEXT NOT NULL, start INTEGER NOT NULL, stop INTEGER NOT NULL, statements TEXT NOT NULL,
+    at REAL NOT NULL,
+    PRIMARY KEY (game, number)
+) WITHOUT ROWID;
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+
+
+class NewerGamesError(BadInputError):
+    """The games were saved by a later release. They are left as they are."""
+
+
+class DamageError(Exception):
+    """The file does not hold what this release wrote."""
+
+
+class SavedGame(msgspec.Struct, frozen=True):
+    """One line of the list of games. Times are seconds since 1970, and `levels` is by player."""
+
+    id: int
+    began: float
+    played: float
+    edition: str
+    levels: dict[str, int]
+    round: int
+    moves: int
+    winner: str | None
+
+
+@contextmanager
+def connected(path: Path) -> Iterator[sqlite3.Connection]:
+    """A connection for one job. Holding none between moves leaves a single, always whole, file."""
+    try:
+        with closing(sqlite3.connect(path, LOCK_WAIT_SECONDS, isolation_level=None)) as database:
+            database.text_factory = lambda data: data.decode("utf-8")
+            database.execute("PRAGMA synchronous = EXTRA")
+            yield database
+    except sqlite3.DatabaseError as error:
+        # SQLITE_ERROR is a missing table or column here, as the statements themselves are fixed.
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+        if code in (
+            sqlite3.SQLITE_CORRUPT,
+            sqlite3.SQLITE_NOTADB,
+            sqlite3.SQLITE_ERROR,
+            sqlite3.SQLITE_CONSTRAINT,
+        ):
+            raise DamageError(str(error)) from error
+        raise
+    except (UnicodeDecodeError, msgspec.MsgspecError) as error:
+        raise DamageError(str(error)) from error
+
+
+def has_tables(database: sqlite3.Connection, path: Path) -> bool:
+    """False for a file that is still blank."""
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    if version > VERSION:
+        raise NewerGamesError(f"{path} was saved by a newer release of level8; update level8 to open it")
+    if version < VERSION and database.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise DamageError("not a file of games")
+    return bool(version == VERSION)
+
+
+def check_pages(database: sqlite3.Connection) -> None:
+    if (found := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+        raise DamageError(found)
+
+
+def create_tables(database: sqlite3.Connection) -> None:
+    database.executescript(_SCHEMA)
+
+
+def append(database: sqlite3.Connection, game: Game, now: Snapshot) -> None:
+    """Commits the part of a game's log that is not stored yet."""
+    state, number, saved = now.state, game.id, game.saved
+    standing = {
+        "played": game.log[-1].at if game.log else game.began,
+        "edition": game.setup.edition,
+        "levels": {player.name: player.level for player in state.players},
+        "round": state.round,
+        "moves": len(now.entries),
+        "winner": state.winner,
+    }
+    database.execute("BEGIN IMMEDIATE")
+    (touched,) = database.execute("SELECT coalesce(max(touched), 0) + 1 FROM games").fetchone()
+    values = (len(game.log), touched, json.dumps(standing))
+    if not database.execute(
+        "UPDATE games SET length = ?, touched = ?, standing = ? WHERE id = ? AND began = ? AND length = ?",
+        (*values, number, game.began, saved),
+    ).rowcount:
+        # New to this file, or played on elsewhere in the meantime: then both versions are kept.
+        row = (
+            None if heading(database, number or 0) else number,
+            game.began,
+            write_header(game.setup),
+            *values,
+        )
+        number, saved = database.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?)", row).lastrowid, 0
+    rows = [(number, place, *game.log[place]) for place in range(saved, len(game.log))]
+    database.executemany("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    database.execute("COMMIT")
+    game.id, game.saved = number, len(game.log)
+
+
+def listed(database: sqlite3.Connection) -> list[SavedGame]:
+    """The game played last comes first."""
+    rows = database.execute("SELECT id, began, CAST(standing AS BLOB) FROM games ORDER BY touched DESC")
+    return [
+        msgspec.convert(
+            {**msgspec.json.decode(standing or b"", type=dict), "id": number, "began": began}, SavedGame
+        )
+        for number, began, standing in rows
+    ]
+
+
+def numbers(database: sqlite3.Connection) -> Iterator[int]:
+    return (number for (number,) in database.execute("SELECT id FROM games"))
+
+
+def heading(database: sqlite3.Connection, number: int) -> tuple[float, str, int] | None:
+    """When a game began, its script's header, and the length of its log."""
+    row = database.execute("SELECT began, header, length FROM games WHERE id = ?", (number,)).fetchone()
+    return row and msgspec.convert(row, tuple[float, str, int])
+
+
+def changes(database: sqlite3.Connection, number: int) -> Iterator[Change]:
+    query = "SELECT verb, start, stop, statements, at FROM changes WHERE game = ? ORDER BY number"
+    return (msgspec.convert(row, Change) for row in database.execute(query, (number,)))
+
+
+def delete(database: sqlite3.Connection, number: int) -> None:
+    database.execute("BEGIN IMMEDIATE")
+    database.execute("DELETE FROM changes WHERE game = ?", (number,))
+    database.execute("DELETE FROM games WHERE id = ?", (number,))
+    database.execute("COMMIT")

@@ -1,0 +1,15 @@
+"""Trouble with the saved games in words."""
+
+from companion.store.games import Trouble, TroubleKind
+from companion.wording.language import _
+
+
+def trouble_text(trouble: Trouble) -> str:
+    return {
+        TroubleKind.SET_ASIDE: _(
+            "The saved games were damaged. What could be read is kept, and the file is now {path}."
+        ),
+        TroubleKind.DISK_FULL: _("The disk is full. The game goes on, but is not saved until there is room."),
+        TroubleKind.UNWRITABLE: _("{path} cannot be written. The game goes on, but is not being saved."),
+        TroubleKind.UNREADABLE: _("The saved games in {path} cannot be read."),
+    }[trouble.kind].format(path=trouble.path)
