@@ -90,10 +90,14 @@ class Sensor:
         coarse = np.clip((self._daylight + self._lamp * lamp) * _UNIT_GAIN, 0, 255).astype(np.uint8)
         self._gain = cv2.resize(coarse, self._size)
 
-    def record(self, part: Picture, left: int, top: int) -> Picture:
+    def light(self, part: Picture, left: int, top: int) -> Picture:
         rows, columns = part.shape[:2]
         gain = self._gain[top : top + rows, left : left + columns]
-        lit = cv2.multiply(cv2.GaussianBlur(part, (5, 5), self._blur), gain, scale=1 / _UNIT_GAIN)
+        return np.asarray(cv2.multiply(part, gain, scale=1 / _UNIT_GAIN), np.uint8)
+
+    def record(self, part: Picture) -> Picture:
+        rows, columns = part.shape[:2]
+        lit = cv2.GaussianBlur(part, (5, 5), self._blur)
         grain = np.roll(self._noise, self._rng.integers(_NOISE_PX, size=2), (0, 1))
         noise = np.tile(grain, (rows // _NOISE_PX + 1, columns // _NOISE_PX + 1, 1))[:rows, :columns]
         _, encoded = cv2.imencode(

@@ -18,7 +18,7 @@ from companion.sim.scene import Scene, Spot
 from companion.sim.seating import BOARD_DEPTH_MM, seat_players
 from companion.sim.staging import Stage
 from companion.sim.surfaces import random_surface, wood
-from companion.sim.things import Thing
+from companion.sim.things import Glare, Thing
 from companion.table.geometry import Point
 from companion.table.layout import ActionName, Places, TableProfile
 
@@ -131,10 +131,17 @@ class Studio:
         x, y = max(left - BLOCK_PX, 0), max(top - BLOCK_PX, 0)
         part = self._bare[y : bottom + BLOCK_PX, x : right + BLOCK_PX].copy()
         to_part: Homography = matrix(Pose(-x, -y)) @ self._to_picture
-        for thing, (a, b, c, d) in self._drawn.items():
-            if a < right and b < bottom and c > left and d > top:
+        things = [
+            t for t, (a, b, c, d) in self._drawn.items() if a < right and b < bottom and c > left and d > top
+        ]
+        for thing in things:
+            if not isinstance(thing, Glare):
                 self._painter.draw(part, thing, to_part)
-        recorded = self._sensor.record(part, x, y)
+        part = self._sensor.light(part, x, y)
+        for thing in things:
+            if isinstance(thing, Glare):
+                self._painter.draw(part, thing, to_part)
+        recorded = self._sensor.record(part)
         self._picture[top:bottom, left:right] = recorded[top - y : bottom - y, left - x : right - x]
 
 

@@ -5,7 +5,7 @@ from enum import Enum, StrEnum
 
 from companion.table.geometry import Outline
 from companion.table.outlines import overlap
-from companion.table.view import SeenCard, SeenDie, SeenGroup, SeenStones
+from companion.table.view import Doubt, SeenCard, SeenDie, SeenGroup, SeenStones
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,7 @@ class SeatView:
     skip: SeenCard | None = None
     # Pairs of groups, by index, that lie so close that they may be one.
     neighbours: tuple[tuple[int, int], ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     hidden: bool = False
     outline: Outline = ()
 

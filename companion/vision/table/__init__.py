@@ -1,0 +1,1 @@
+"""From a stream of frames to a steady view of the whole table."""

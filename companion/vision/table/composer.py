@@ -1,0 +1,130 @@
+"""Puts what was read in its places, and leaves out what a hand or a movement makes doubtful."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from companion.table.geometry import Outline, Point, middle
+from companion.table.layout import Places
+from companion.table.outlines import disc
+from companion.table.table_view import LyingDie, PileView, SeatView, TableView
+from companion.table.view import SeenGroup, SeenStones
+from companion.vision.table.grid import Mask, blobs
+from companion.vision.table.lying_cards import Cluster
+from companion.vision.table.overview import Overview
+from companion.vision.table.piles import Pile, share_out
+from companion.vision.table.seats import Seats
+
+_TOUCH_MM = 9  # Covers stop a little short of the cards that they touch.
+_OUT_OF_VIEW_MM = 12  # A card that reaches further out of the picture may have others beyond it.
+_LANE = (0.22, 0.8)  # The part of the way from the draw pile to a seat's middle on which piles lie.
+
+
+class Composer:
+    def __init__(self, places: Places) -> None:
+        self._discards = [Pile() for _ in places.discards]
+        self._draw, self._jokers = (
+            Pile(exact=True) if pile else None for pile in (places.draw, places.jokers)
+        )
+        self._seat_views: tuple[SeatView, ...] = ()
+
+    def compose(
+        self,
+        overview: Overview,
+        clusters: Sequence[Cluster],
+        dice: Sequence[LyingDie],
+        stones: SeenStones | None,
+        hidden: Mask,
+        number: int,
+    ) -> TableView:
+        grid, located = overview.grid, overview.located
+        places = located.places
+        touched = grid.grown(hidden, _TOUCH_MM)
+
+        def hides(outline: Outline) -> bool:
+            return grid.share(hidden, outline) > 0
+
+        cut = [cluster for cluster in clusters if _is_cut_off(cluster, overview)]
+        held = [c for c in clusters if c in cut or any(grid.share(touched, o) for o in c.outlines)]
+        if held:
+            hidden = hidden | grid.grown(grid.fill(o for cluster in held for o in cluster.outlines), 3)
+        free = [cluster for cluster in clusters if cluster not in held]
+
+        seats = Seats(
+            tuple(seat.outline for seat in places.seats), _table_middle(overview), overview.px_per_mm
+        )
+        piles = self._follow_piles(overview, seats)
+        on_piles = share_out(piles, free, seats)
+        pile_views = [
+            PileView(outline=disc(pile.spot, 1))
+            if located.board_lost and located.on_board(pile.spot)
+            else pile.view(on_piles.get(index), overview, hides, number)
+            for index, pile in enumerate(piles)
+        ]
+        owners = {c: seats.owner(c, self._seat_views) for c in free if c not in on_piles.values()}
+        self._seat_views = tuple(
+            seats.view(seat, [cluster for cluster, owner in owners.items() if owner == seat], hides(outline))
+            for seat, outline in enumerate(seats.outlines)
+        )
+        fields, levels = (tuple(disc(f.at, f.radius) for f in row) for row in (places.track, places.levels))
+        if stones is not None:
+            covered_fields = {field for field, outline in enumerate(fields) if hides(outline)}
+            covered_levels = {level for level, outline in enumerate(levels, 1) if hides(outline)}
+            stones = _without(stones, covered_fields, covered_levels)
+        return TableView(
+            seats=self._seat_views,
+            discards=tuple(pile_views[: len(self._discards)]),
+            draw=pile_views[len(self._discards)] if self._draw else None,
+            jokers=pile_views[-1] if self._jokers else None,
+            elsewhere=tuple(SeenGroup(cluster.cards) for cluster, owner in owners.items() if owner is None),
+            dice=tuple(lying for lying in dice if not hides(disc(lying.die.at, lying.die.size))),
+            stones=stones,
+            fields=fields,
+            level_fields=levels,
+            hidden=tuple(grid.outline(blob) for blob in blobs(hidden)),
+            board_lost=located.board_lost,
+            number=number,
+            size=grid.picture_size,
+            px_per_mm=overview.px_per_mm,
+        )
+
+    def _follow_piles(self, overview: Overview, seats: Seats) -> list[Pile]:
+        places = overview.located.places
+        for seat, (pile, place) in enumerate(zip(self._discards, places.discards, strict=True)):
+            wanders = seat < len(seats.outlines) and not overview.located.on_board(place.at)
+            pile.follow(
+                overview, place.at, _lane(seats.table_middle, seats.outlines[seat]) if wanders else None
+            )
+        piles = list(self._discards)
+        for shared, spot in ((self._draw, places.draw), (self._jokers, places.jokers)):
+            if shared and spot:
+                shared.follow(overview, spot.at, None)
+                piles.append(shared)
+        return piles
+
+
+def _table_middle(overview: Overview) -> Point:
+    draw, (width, height) = overview.located.places.draw, overview.grid.picture_size
+    return draw.at if draw else (width / 2, height / 2)
+
+
+def _lane(start: Point, seat: Outline) -> tuple[Point, Point]:
+    (x, y), (far_x, far_y) = start, middle(seat)
+    near, far = ((x + way * (far_x - x), y + way * (far_y - y)) for way in _LANE)
+    return near, far
+
+
+def _is_cut_off(cluster: Cluster, overview: Overview) -> bool:
+    width, height = overview.grid.picture_size
+    beyond = max(max(-x, -y, x - width, y - height) for outline in cluster.outlines for x, y in outline)
+    return beyond > _OUT_OF_VIEW_MM * overview.px_per_mm
+
+
+def _without(stones: SeenStones, fields: set[int], levels: set[int]) -> SeenStones:
+    track = {colour: tuple(f for f in held if f not in fields) for colour, held in stones.track.items()}
+    return replace(
+        stones,
+        track={colour: held for colour, held in track.items() if held},
+        levels={colour: level for colour, level in stones.levels.items() if level not in levels},
+        hidden_fields=stones.hidden_fields | fields,
+        hidden_levels=stones.hidden_levels | levels,
+    )

@@ -1,0 +1,169 @@
+"""A small colour picture of the table, compared with the empty table and with the one before."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from companion.table.layout import TableProfile
+from companion.vision.board.light import light_change
+from companion.vision.board.located import LocatedTable
+from companion.vision.board.resample import grey, size_of
+from companion.vision.board.tracker import TableTracker
+from companion.vision.finder import resized
+from companion.vision.table.grid import Grid, Mask, Picture, mask_of
+
+_CELL_MM = 2.5  # A corner mark still covers several cells.
+_MOST_CELLS = 800  # Along the picture's long side.
+_GUESSED_WIDTH_MM = 1300  # Of the picture, until cards or a board give its scale.
+# Differences in grey levels, and as a share of the place's brightness, that light and noise do not explain.
+_CHANGE = 13
+_FAINT, _FAINT_SHARE = 9, 0.06
+_CLEAR, _CLEAR_SHARE = 13, 0.1
+_EDGE = 14
+_DEEPEST_SHADOW = 0.5
+_DARKER_THAN_CARDS = 0.72
+_SAME_LIGHT = 3  # Grey levels by which most of the table may differ.
+_UPHEAVAL = 0.06  # A change of this share of the picture may be a nudge too small for the quick check.
+_AROUND = np.ones((3, 3), np.uint8)
+
+
+@dataclass(frozen=True)
+class Overview:
+    """`clear` is what differs from the empty table by more than a shadow does, and `faint` includes shadows.
+
+    `edges` are sharp ones that the empty table lacks. After a nudge, all has `changed`.
+    """
+
+    located: LocatedTable
+    grid: Grid
+    picture: Picture
+    changed: Mask
+    clear: Mask
+    faint: Mask
+    edges: Mask
+    scale_error: float | None  # By what factor the cards are larger than the profile says, once known.
+
+    def px_per_mm_at(self, point: tuple[float, float]) -> float:
+        return _nominal_scale(self.located, point) * (self.scale_error or 1)
+
+    @cached_property
+    def bare(self) -> Mask:
+        """Where the table shows, and is too dark for a white card to lie there unseen."""
+        shades = grey(self.picture)
+        return ~self.clear & mask_of(shades < _DARKER_THAN_CARDS * np.percentile(shades[::3, ::3], 99.5))
+
+    @property
+    def px_per_mm(self) -> float:
+        return self.grid.cell_px / self.grid.cell_mm
+
+
+class Surveyor:
+    """Follows the table from picture to picture."""
+
+    def __init__(self, profile: TableProfile) -> None:
+        self._tracker = TableTracker(profile)
+        self.scale_error: float | None = 1.0 if profile.places.px_per_mm else None
+        self._last: Overview | None = None
+        self._empty = self._known = self._furniture = self._furnished = np.zeros((0, 0), np.uint8)
+
+    def survey(self, picture: Picture) -> Overview:
+        last = self._last
+        if last is None or last.grid.picture_size != size_of(picture) or last.scale_error != self.scale_error:
+            return self._start(self._tracker.locate(picture))
+        small = _shrink(picture, last.grid)
+        before = last.picture
+        same_light = np.percentile(cv2.absdiff(small[::6, ::6], before[::6, ::6]), 80) <= _SAME_LIGHT
+        if not same_light:
+            light = light_change(before, small)
+            before, self._furniture = light.apply(before), light.apply(self._furniture)
+        changed = _changed(small, before)
+
+        settled = same_light and np.count_nonzero(changed) < _UPHEAVAL * changed.size
+        if settled and not self._tracker.has_moved(grey(small)):
+            located = replace(last.located, frame=picture, board_moved=False, camera_moved=False)
+            drift = _light_drift(self._empty, small, ~last.faint & self._known)
+            self._empty = np.asarray(cv2.transform(self._empty, np.diag(drift)), np.uint8)
+        else:
+            located = self._tracker.locate(picture)
+            if located.camera_moved:
+                return self._start(located)
+            self._empty, self._known = located.empty(shrink=last.grid.cell_px)
+            if located.board_moved or located.board_lost != last.located.board_lost:
+                changed |= last.grid.fill([located.places.board, last.located.places.board])
+        return self._compare(located, last.grid, small, changed)
+
+    def furnish(self, overview: Overview, mask: Mask) -> Overview:
+        """Takes what lies on the mask as part of the table from now on, such as a new cloth or a bowl."""
+        cv2.copyTo(overview.picture, mask, self._furniture)
+        self._furnished |= mask
+        return self._compare(overview.located, overview.grid, overview.picture, overview.changed)
+
+    def _start(self, located: LocatedTable) -> Overview:
+        width, height = size_of(located.frame)
+        px_per_mm = _nominal_scale(located, (width / 2, height / 2)) * (self.scale_error or 1)
+        cell_px = max(_CELL_MM * px_per_mm, max(width, height) / _MOST_CELLS, 1)
+        grid = Grid((width, height), cell_px, cell_px / px_per_mm)
+        self._empty, self._known = located.empty(shrink=cell_px)
+        self._furniture, self._furnished = self._empty.copy(), grid.blank()
+        return self._compare(located, grid, _shrink(located.frame, grid), ~grid.blank())
+
+    def _compare(self, located: LocatedTable, grid: Grid, small: Picture, changed: Mask) -> Overview:
+        masks = [mask & self._known for mask in _differences(small, self._empty)]
+        if self._furnished.any():
+            others = _differences(small, self._furniture)
+            masks = [mask & (other | ~self._furnished) for mask, other in zip(masks, others, strict=True)]
+        clear, faint, edges = masks
+        self._last = Overview(located, grid, small, changed, clear, faint, edges, self.scale_error)
+        return self._last
+
+
+def _nominal_scale(located: LocatedTable, point: tuple[float, float]) -> float:
+    return located.px_per_mm_at(point) or max(size_of(located.frame)) / _GUESSED_WIDTH_MM
+
+
+def _shrink(picture: Picture, grid: Grid) -> Picture:
+    near = resized(picture, 2.0 ** -int(np.log2(grid.cell_px) + 0.4))
+    return np.asarray(cv2.resize(near, grid.size), np.uint8)
+
+
+def _light_drift(empty: Picture, small: Picture, bare: Mask) -> np.ndarray[tuple[int], np.dtype[np.float64]]:
+    """Daylight fades too slowly for any two pictures to differ."""
+    sample = np.s_[::8, ::8]
+    where = bare[sample] > 0
+    if np.count_nonzero(where) < 100:
+        return np.ones(3)
+    drift = np.median((small[sample][where] + 1.0) / (empty[sample][where] + 1.0), axis=0)
+    return np.where(abs(drift - 1) > 0.02, drift, 1)
+
+
+def _largest(channels: cv2.typing.MatLike) -> Picture:
+    blue, green, red = cv2.split(channels)
+    return np.asarray(cv2.max(cv2.max(blue, green), red), np.uint8)
+
+
+def _changed(now: Picture, before: Picture) -> Mask:
+    # A camera that trembles by a fraction of a cell changes every contrast a little.
+    contrast = cv2.morphologyEx(grey(before), cv2.MORPH_GRADIENT, _AROUND)
+    return mask_of(
+        _largest(cv2.absdiff(now, before)) > cv2.convertScaleAbs(contrast, alpha=0.22, beta=_CHANGE)
+    )
+
+
+def _differences(now: Picture, empty: Picture) -> tuple[Mask, Mask, Mask]:
+    """Clear, faint and edges. Each cell may match any neighbour, which forgives a slight misalignment."""
+    darkest, brightest = cv2.erode(empty, _AROUND), cv2.dilate(empty, _AROUND)
+    now_grey, empty_grey = grey(now), grey(empty)
+
+    def beyond(low: cv2.typing.MatLike, high: cv2.typing.MatLike, least: float, share: float) -> Mask:
+        excess = _largest(cv2.max(cv2.subtract(now, high), cv2.subtract(low, now)))
+        return mask_of(excess > cv2.convertScaleAbs(empty_grey, alpha=share, beta=least))
+
+    faint = beyond(darkest, brightest, _FAINT, _FAINT_SHARE)
+    shade = np.maximum(cv2.divide(now_grey, empty_grey, scale=255), np.uint8(255 * _DEEPEST_SHADOW))
+    low, high = (cv2.multiply(bound, cv2.merge([shade] * 3), scale=1 / 255) for bound in (darkest, brightest))
+    clear = faint & beyond(low, high, _CLEAR, _CLEAR_SHARE)
+    contrast, printed = (cv2.morphologyEx(g, cv2.MORPH_GRADIENT, _AROUND) for g in (now_grey, empty_grey))
+    edges = mask_of(contrast > cv2.convertScaleAbs(cv2.dilate(printed, _AROUND), alpha=1.2, beta=_EDGE))
+    return clear, faint, edges

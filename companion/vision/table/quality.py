@@ -1,0 +1,63 @@
+"""Finds the flaws of a picture that the players can mend."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from companion.table.deck import DeckProfile
+from companion.table.geometry import Outline, middle
+from companion.table.outlines import overlap
+from companion.table.table_view import Advice, Flaw
+from companion.vision.board.resample import grey
+from companion.vision.table.covers import Covers
+from companion.vision.table.overview import Overview
+
+# Grey levels of the brightest things in view, with cards on the table and with none.
+_DARKEST_CARDS, _DARKEST_TABLE = 70, 30
+_SMALLEST_MARK_PX = 11  # Below this, misreads rise quickly. It is 1.4 px/mm for an 8 mm numeral.
+_MOST_BLUR = 0.125  # The spread of an edge, in mark heights: 1 mm for an 8 mm numeral.
+_CARDS_FOR_FOCUS = 3
+_LEAST_CONTRAST = 40
+
+
+def judge_picture(
+    overview: Overview, cards: Sequence[Outline], covers: Covers, zones: Sequence[Outline], deck: DeckProfile
+) -> tuple[Advice, ...]:
+    """`zones` are where the game is played: glare anywhere else does no harm."""
+    seats = [seat.outline for seat in overview.located.places.seats]
+    things = [*cards, *covers.face_down]
+    mark_mm = min((place.height for place in deck.places), default=8.0)
+    advice = []
+    brightest = np.percentile(overview.picture[::3, ::3].max(axis=2), 99.8)
+    if brightest < (_DARKEST_CARDS if things else _DARKEST_TABLE):
+        advice.append(Advice(Flaw.DARK))
+    if overview.scale_error and overview.px_per_mm * mark_mm < _SMALLEST_MARK_PX:
+        advice.append(Advice(Flaw.FAR))
+    elif _blur_mm(overview, things, deck) > _MOST_BLUR * mark_mm:
+        advice.append(Advice(Flaw.BLURRED))
+    for glare in covers.glare:
+        if any(overlap(glare, zone) for zone in zones):
+            seat = next((i for i, outline in enumerate(seats) if overlap((middle(glare),), outline)), None)
+            advice.append(Advice(Flaw.GLARE, glare, seat))
+    return tuple(advice)
+
+
+def _blur_mm(overview: Overview, things: Sequence[Outline], deck: DeckProfile) -> float:
+    """The spread of the sharpest edge on a few cards, or 0 if there is none to judge by."""
+    spreads = []
+    reach = round(0.65 * deck.width * overview.px_per_mm)
+    for outline in things[:: max(1, len(things) // _CARDS_FOR_FOCUS)]:
+        x, y = (round(n) for n in middle(outline))
+        part = overview.located.frame[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach]
+        if min(part.shape[:2]) < 8:
+            continue
+        shades = grey(part).astype(np.float32)
+        darkest, brightest = np.percentile(shades[::2, ::2], (1, 99))
+        slopes = cv2.magnitude(*(cv2.Sobel(shades, -1, *axis, scale=1 / 8) for axis in ((1, 0), (0, 1))))
+        if brightest - darkest > _LEAST_CONTRAST:
+            # A step blurred by a bell curve of spread s is steepest at its height / (s * sqrt(2 pi)).
+            steepest = max(float(np.percentile(slopes[::2, ::2], 99.7)), 1)
+            spreads.append(float(brightest - darkest) / steepest / math.sqrt(math.tau))
+    return min(spreads, default=0) / overview.px_per_mm
