@@ -23,10 +23,9 @@ from companion.table.geometry import Point
 Box = tuple[int, int, int, int]  # Left, top, right and bottom.
 
 _DIE_MM = 16
-_GLARE_MM = 42
 _SHADOW = np.array([0.5, 0.7])  # Millimetres from a card, and ten times as far from an arm.
 # How far each kind of thing and its shadow reach from its pose, in millimetres.
-_REACH = {FlatCard: 60, Stone: 45, Die: 40, Glass: 65, Glare: 3 * _GLARE_MM}
+_REACH = {FlatCard: 60, Stone: 45, Die: 40, Glass: 65, Glare: 170}
 
 
 class Painter:
@@ -72,8 +71,8 @@ class Painter:
             case Glass(pose):
                 affine = local @ matrix(pose, 1, _middle(self._glass))
                 paste(part, self._glass, affine, tuple(6 * _SHADOW * px_per_mm), 0.25)
-            case Glare():
-                add_glare(part, (x, y), _GLARE_MM * px_per_mm, 2.2)
+            case Glare(_, radius, strength):
+                add_glare(part, (x, y), radius * px_per_mm, strength)
             case Limb(_, seat):
                 if seat not in self._arms:
                     self._arms[seat] = _with_shadow(draw_arm(chance(self._seed, "arm", seat)))

@@ -86,7 +86,8 @@ class Scene:
     levels: Mapping[str, int] = field(default_factory=dict)
     arms: tuple[Arm, ...] = ()
     glasses: tuple[Spot, ...] = ()
-    glare: tuple[Spot, ...] = ()
+    glare: tuple[Spot, ...] = ()  # Wipes out what lies there.
+    sheen: tuple[Spot, ...] = ()  # A milder, wider glare, which halves the contrast.
     lamp: bool = False
     board_nudges: int = 0  # Each shifts the board by about 2 cm, with all that lies on it.
     board_turned: bool = False

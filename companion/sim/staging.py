@@ -41,7 +41,8 @@ class Stage:
         things += self._stones(scene)
         things += [Die(pose, value) for pose, value in zip(self._dice(scene), scene.dice, strict=False)]
         things += [Glass(self.locate(scene, spot)) for spot in scene.glasses]
-        things += [Glare(self.locate(scene, spot)) for spot in scene.glare]
+        things += [Glare(self.locate(scene, spot), 42, 2.2) for spot in scene.glare]
+        things += [Glare(self.locate(scene, spot), 65, 0.5) for spot in scene.sheen]
         return things + [thing for arm in scene.arms for thing in self._arm(scene, arm)]
 
     def board_pose(self, scene: Scene) -> Pose:

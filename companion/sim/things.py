@@ -47,6 +47,8 @@ class Limb:
 @dataclass(frozen=True, slots=True)
 class Glare:
     pose: Pose
+    radius: float
+    strength: float
 
 
 Thing = FlatCard | Stone | Die | Glass | Limb | Glare
