@@ -14,6 +14,7 @@ from companion.table.geometry import Point
 
 # Dice smaller than this many pixels are rendered at twice the size, for smooth edges.
 _SUPERSAMPLE_BELOW = 44
+_GLINTING_SHARE = 0.3  # of glossy dice
 
 
 @dataclass(frozen=True)
@@ -175,24 +176,37 @@ def _shade(
     # A flat face mirrors a lamp only as a veil: a die that is all glare cannot be read by anyone.
     flat = np.clip((normal[2] - 0.99) * 100, 0, 1) * (1 - hollow)
     shine = np.minimum(1.3 * shine, 1.1 - 0.85 * flat) + 0.35 * np.clip(1 - facing, 0, 1) ** 3
-    shine += _glints(hits, distance, way, rng)
-    return np.asarray(colour + (1 - colour) * np.minimum(look.gloss * shine, 0.95))
+    white = look.gloss * (shine + _rim_glints(hits, rng))
+    if look.gloss and rng.random() < _GLINTING_SHARE:
+        white += _pip_glints(hits, distance, way, rng)
+    return np.asarray(colour + (1 - colour) * np.minimum(white, 0.95))
 
 
-def _glints(hits: Hits, distance: Floats, way: Floats, rng: np.random.Generator) -> Floats:
-    """Polishing leaves faces slightly uneven, so a lamp overhead outlines the pips and the face's rim."""
-    glints = np.zeros_like(distance)
+def _rim_glints(hits: Hits, rng: np.random.Generator) -> Floats:
+    x, y, _ = hits.point
+    rim = np.clip(1 - np.abs(hits.normal[2] - 0.94) / 0.05, 0, 1)
+    strength = rng.uniform(-0.4, 0.7) + x * rng.normal(0, 0.4) + y * rng.normal(0, 0.4)
+    return np.asarray(rim * np.clip(strength, 0, 1))
+
+
+def _pip_glints(hits: Hits, distance: Floats, way: Floats, rng: np.random.Generator) -> Floats:
+    """Polishing leaves a face sunken round its pips, so a lamp overhead draws bright arcs beside them."""
     x, y, z = hits.point
-    if rng.random() < 0.3:
-        bearing = rng.uniform(0, math.tau)
-        toward = (way[0] * math.cos(bearing) + way[1] * math.sin(bearing)) / distance
-        ring = np.clip(1.3 - np.abs(distance - rng.uniform(1.05, 1.3)) / rng.uniform(0.12, 0.35), 0, 1)
-        patch = np.clip(1.4 - np.hypot(x - rng.normal(0, 0.4), y - rng.normal(0, 0.4)) * rng.random(), 0, 1)
-        glints += ring * patch * (z > 0.9) * np.clip(rng.uniform(0, 1) + rng.uniform(0, 1) * toward, 0, 1)
-    if rng.random() < 0.5:
-        rim = np.clip(1 - np.abs(hits.normal[2] - 0.94) / 0.05, 0, 1)
-        glints += rim * np.clip(rng.uniform(0, 0.6) + x * rng.normal(0, 0.4) + y * rng.normal(0, 0.4), 0, 1)
-    return glints
+    bearing = np.arctan2(way[1], way[0]) + rng.uniform(0, math.tau)
+    arcs = (
+        rng.uniform(-0.1, 0.9) + rng.random() * np.cos(bearing) + rng.uniform(-0.9, 0.9) * np.cos(2 * bearing)
+    )
+    width = rng.uniform(0.12, 0.4)
+    middle = 1 + width * rng.uniform(0.4, 1.6) + rng.uniform(0, 0.2) * np.sin(2 * bearing)
+    ring = np.clip(1.4 - np.abs(distance - middle) / width, 0, 1)
+    patch = np.clip(
+        1.5 - np.hypot(x - rng.normal(0, 0.3), y - rng.normal(0, 0.3)) * rng.uniform(0, 1.5), 0, 1
+    )
+    sparks = np.clip(
+        1.5 - np.hypot(way[0] - rng.normal(0, 0.3), np.abs(way[1]) - rng.uniform(0, 0.5)) * 5, 0, 1
+    )
+    glints = ring * patch * np.clip(arcs, 0, 1) * rng.uniform(0.4, 1) + sparks * rng.uniform(0, 0.7)
+    return np.asarray(glints * (z > 0.9))
 
 
 def _side_values(top: int, rng: np.random.Generator) -> tuple[int, int]:

@@ -1,0 +1,115 @@
+"""Random scenes of dice among other things, with the truth about each die."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from companion.sim.canvas import Picture, hsv
+from companion.sim.dice import DiePose, draw_body, draw_shadow
+from companion.sim.die_looks import DieLook, random_die_look, random_lighting
+from companion.sim.optics import photograph
+from companion.sim.surfaces import random_surface
+from companion.vision.dice import Places
+from training.dice.lookalikes import draw_edges, draw_lookalike
+
+SCENE = 320  # pixels
+_SIDES = (23, 42)
+_STEEPEST_LEAN = 0.95  # the far end of a long table, 43 degrees from the camera's axis
+
+
+@dataclass(frozen=True)
+class Scene:
+    picture: Picture
+    side: float  # of a middling die here, in pixels
+    dice: Places
+    values: tuple[int, ...]
+    lookalikes: Places
+
+
+def random_scene(rng: Generator, backdrop: Picture | None = None) -> Scene:
+    """Dice on a copy of `backdrop`, or on a bare table."""
+    side = rng.uniform(*_SIDES)
+    picture = _bare_table(rng) if backdrop is None else backdrop.copy()
+    if rng.random() < 0.4:
+        draw_edges(picture, rng)
+    lookalikes = _strew_lookalikes(picture, side, int(rng.integers(1, 9)), rng)
+
+    poses = _scatter(rng, side, int(rng.integers(5, 16)))
+    values = [int(value) for value in rng.choice(7, len(poses), p=[0.04] + [0.16] * 6)]
+    _draw_dice(picture, poses, values, rng)
+    places = np.array([(*pose.at, pose.side) for pose in poses])
+    blank = np.array(values) == 0
+    return Scene(
+        photograph(picture, rng, harshness=min(1.15, side / 30)),
+        side,
+        places[~blank],
+        tuple(value for value in values if value),
+        np.vstack([lookalikes, places[blank]]),
+    )
+
+
+def scene_without_dice(rng: Generator, photo: Picture) -> Scene:
+    return Scene(photo, rng.uniform(*_SIDES), np.zeros((0, 3)), (), np.zeros((0, 3)))
+
+
+def lookalike_scene(rng: Generator) -> Scene:
+    """Look-alikes alone, which are much quicker to draw than dice."""
+    side, picture = rng.uniform(*_SIDES), _bare_table(rng)
+    lookalikes = _strew_lookalikes(picture, side, 16, rng)
+    return Scene(photograph(picture, rng), side, np.zeros((0, 3)), (), lookalikes)
+
+
+def _strew_lookalikes(picture: Picture, side: float, count: int, rng: Generator) -> Places:
+    places = np.hstack([rng.uniform(0, SCENE, (count, 2)), side * rng.uniform(0.7, 1.7, (count, 1))])
+    for x, y, size in places:
+        draw_lookalike(picture, (x, y), size, rng)
+    return places
+
+
+def _bare_table(rng: Generator) -> Picture:
+    if rng.random() < 0.25:
+        pale = hsv(rng.uniform(0, 360), rng.uniform(0, 0.1), rng.uniform(0.5, 0.95))
+        return np.full((SCENE, SCENE, 3), pale, np.uint8)
+    return random_surface(rng, SCENE, SCENE)
+
+
+def _scatter(rng: Generator, side: float, count: int) -> list[DiePose]:
+    """Dice that lie apart or touch, the farthest from the camera first."""
+    slant, bearing = min(abs(rng.normal(0.15, 0.33)), _STEEPEST_LEAN), rng.uniform(0, math.tau)
+    lean = (slant * math.cos(bearing), slant * math.sin(bearing))
+    huddle = rng.uniform(0, 0.9)
+    poses: list[DiePose] = []
+    for _ in range(6 * count):
+        size, angle = side * math.exp(rng.uniform(-0.2, 0.2)), rng.uniform(0, math.tau)
+        x, y = rng.uniform(0, SCENE, 2).tolist()
+        if poses and rng.random() < huddle:
+            other = poses[rng.integers(len(poses))]
+            way, gap = rng.uniform(0, math.tau), (size + other.side) / 2 * rng.uniform(1, 1.35)
+            if rng.random() < 0.3:  # face to face
+                angle, way = other.angle + rng.normal(0, 0.05), other.angle + rng.normal(0, 0.15)
+            x, y = other.at[0] + gap * math.cos(way), other.at[1] + gap * math.sin(way)
+        pose = DiePose((x, y), size, angle, lean)
+        in_view = size / 2 < min(x, y) and max(x, y) < SCENE - size / 2
+        if len(poses) < count and in_view and not any(_collide(pose, other) for other in poses):
+            poses.append(pose)
+    return sorted(poses, key=lambda pose: -(pose.at[0] * lean[0] + pose.at[1] * lean[1]))
+
+
+def _collide(one: DiePose, other: DiePose) -> bool:
+    if math.dist(one.at, other.at) > one.side + other.side:
+        return False
+    first, second = ((pose.at, (0.95 * pose.side,) * 2, math.degrees(pose.angle)) for pose in (one, other))
+    return cv2.rotatedRectangleIntersection(first, second)[0] != cv2.INTERSECT_NONE
+
+
+def _draw_dice(picture: Picture, poses: list[DiePose], values: list[int], rng: Generator) -> None:
+    lighting = random_lighting(rng)
+    looks: list[DieLook] = []
+    for pose in poses:
+        looks.append(looks[-1] if looks and rng.random() < 0.15 else random_die_look(rng))
+        draw_shadow(picture, pose, looks[-1], lighting)
+    for pose, value, look in zip(poses, values, looks, strict=True):
+        draw_body(picture, value, pose, look, lighting, rng)
