@@ -9,17 +9,22 @@ import numpy as np
 from companion.table.deck import DeckProfile
 from companion.table.geometry import Outline
 from companion.table.outlines import disc
-from companion.vision.table.grid import Blob, Grid, Mask, blobs
+from companion.vision.table.grid import Blob, Grid, Mask, blobs, mask_of
 from companion.vision.table.overview import Overview
 
 _CARD_RIM_MM = 5  # For a card's shadow, and the error of its outline.
 _THINNEST_FINGER_MM = 10
-_WIDEST_ARM_MM = 100
+_WIDEST_ARM_MM = 160
 # Anything thinner is a stone, a die or the corner of a card that peeps out of a pile.
 _THINNEST_COVER_MM = 32
 _LEAST_SHARP_SHARE = 0.25  # Of a thing's rim. A shadow or a sheen has no sharp edge at all.
 _BURNT_OUT = 250
 _LEAST_GLARE_MM = 18
+_LEAST_BURNT_SHARE = 0.05
+_WIDEST_PRINT_MM = 46  # No mark on a card is this wide, and no blank between its marks.
+_PAPER = 0.62  # Of the cards' white.
+_PAPER_SHARE = 0.6  # Of a white card.
+_STONES_SHARE = 0.7  # A blob that lies this much on fields is a crowd of stones.
 _MOST_CARDS_FACE_DOWN = 3.5  # In area: a level card, its indicator and a hand put down.
 _SQUARE_SHARE = 0.72  # Of a rim that runs along two directions at a right angle. A circle reaches a third.
 _SQUARE_RADIANS = 0.22
@@ -37,37 +42,50 @@ class Covers:
 def find_covers(overview: Overview, cards: Mask, deck: DeckProfile) -> Covers:
     grid = overview.grid
     free = ~grid.grown(cards, _CARD_RIM_MM)
-    clear, edges = overview.clear & free, overview.edges & free
     # An arm may have the colour of a shadow on the table. It is then what lies between its two edges.
-    between = grid.bridged(edges & grid.grown(overview.faint, 3), _WIDEST_ARM_MM) & overview.faint
-    solid = grid.thicker_than(grid.bridged(clear | between, 8) & free, _THINNEST_FINGER_MM)
-    cores = grid.shrunk(solid, _THINNEST_COVER_MM / 2)
-    sharp = grid.grown(overview.edges, 5)
-    fields = grid.fill(disc(field.at, 1.25 * field.radius) for field in overview.located.places.fields)
-    burnt = grid.thicker_than(_burnt_out(overview) & free, _LEAST_GLARE_MM)
+    outlined = grid.bridged(overview.edges & free & grid.grown(overview.faint, 3), _WIDEST_ARM_MM)
+    beside_cards = grid.bridged((overview.clear | (outlined & overview.faint)) & free, 8) & free
+    solid = grid.thicker_than(beside_cards, _THINNEST_FINGER_MM)
+    burnt = np.asarray(cv2.inRange(overview.picture, np.full(3, _BURNT_OUT), np.full(3, 255)), np.uint8)
+    glaring = grid.thicker_than(burnt & free, _LEAST_GLARE_MM) | grid.thicker_than(burnt, _WIDEST_PRINT_MM)
+    solid |= glaring | _on_cards(overview, cards)
 
+    cores = grid.shrunk(solid, _THINNEST_COVER_MM / 2) | glaring
+    # Along a card, a cover's rim is only where the mask was cut.
+    sharp, exposed = grid.grown(overview.edges, 5), grid.shrunk(free, 3)
+    fields = grid.fill(disc(field.at, 1.25 * field.radius) for field in overview.located.places.fields)
     mask, glare, face_down = grid.blank(), [], []
-    for blob in _blobs_with(solid, cores | burnt):
-        rim = blob.contour()[:, 0]
-        exposed = rim[grid.shrunk(free, 3)[rim[:, 1], rim[:, 0]] > 0]
-        if blob.share(burnt) > 0.05 and not _is_cards(blob, grid, deck):
+    for blob in (blob for blob in blobs(solid) if blob.share(cores)):
+        if _is_cards(blob, grid, deck) and blob.share(free) > 0.9:
+            face_down.append(grid.outline(blob))
+        elif blob.share(glaring) > _LEAST_BURNT_SHARE:
             glare.append(grid.outline(blob))
             blob.add_to(mask)
-        elif _is_cards(blob, grid, deck):
-            face_down.append(grid.outline(blob))
-        elif blob.share(fields) < 0.7 and np.count_nonzero(
-            sharp[exposed[:, 1], exposed[:, 0]]
-        ) > _LEAST_SHARP_SHARE * len(exposed):
+        elif blob.share(fields) < _STONES_SHARE and (
+            blob.share(free) < 0.5 or _is_sharp(blob, sharp, exposed)
+        ):
             blob.add_to(mask)
     return Covers(mask, tuple(glare), tuple(face_down))
 
 
-def _blobs_with(mask: Mask, marks: Mask) -> list[Blob]:
-    return [blob for blob in blobs(mask, 20) if blob.share(marks)]
+def _on_cards(overview: Overview, cards: Mask) -> Mask:
+    """A glass may stand on a group and leave its corner marks in view. Only white cards give it away."""
+    grid = overview.grid
+    covered, papers = grid.blank(), []
+    for blob in blobs(cards):
+        blue, green, red = cv2.split(overview.picture[blob.window])
+        whiteness = np.minimum(np.minimum(blue, green), red)
+        printed = blob.mask & (whiteness < _PAPER * np.percentile(whiteness[blob.mask], 90))
+        papers.append(1 - printed.sum() / blob.mask.sum())
+        covered[blob.window] |= mask_of(printed)
+    if not papers or np.median(papers) < _PAPER_SHARE:
+        return grid.blank()
+    return grid.thicker_than(grid.bridged(covered, 6), _WIDEST_PRINT_MM)
 
 
-def _burnt_out(overview: Overview) -> Mask:
-    return np.asarray(cv2.inRange(overview.picture, np.full(3, _BURNT_OUT), np.full(3, 255)), np.uint8)
+def _is_sharp(blob: Blob, sharp: Mask, exposed: Mask) -> bool:
+    x, y = blob.contour()[:, 0].T
+    return np.count_nonzero((sharp & exposed)[y, x]) > _LEAST_SHARP_SHARE * np.count_nonzero(exposed[y, x])
 
 
 def _is_cards(blob: Blob, grid: Grid, deck: DeckProfile) -> bool:

@@ -21,7 +21,8 @@ _JOIN_MM = 8  # Half the widest gap within a group.
 _FAINT_JOIN_MM = 30
 _MARGIN_MM = 6
 _MOST_SKEW = 1.05  # Up to this ratio of a circle's axes, cards are read from the picture as it is.
-_OPEN = 0.75
+_OPEN, _HALF_COVERED = 0.75, 0.5
+_MOST_PHANTOMS = 3
 _MOST_BARE = 0.45  # Of a card's outline.
 
 
@@ -51,7 +52,7 @@ class LyingCards:
         return [outline for cluster in self.clusters for outline in cluster.outlines]
 
     def update(self, overview: Overview, stale: Mask, moving: Mask) -> Mask:
-        """Reads the patches that are stale and at rest. Returns those that must wait for a movement to end."""
+        """Reads the stale patches. Returns those that must wait for a movement to end."""
         grid = overview.grid
         self.clusters = [c for c in self.clusters if not any(grid.share(stale, o) for o in c.outlines)]
         waiting = grid.blank()
@@ -122,7 +123,10 @@ def _without_phantoms(cluster: Cluster, overview: Overview) -> Cluster | None:
         )
 
     cards = real(cluster.cards)
-    return Cluster(cards, real(cluster.doubts)) if cards else None
+    # One of any cards lies on top. The rows of a level card pass for a few that are all mostly covered.
+    if len(cards) <= _MOST_PHANTOMS and all(card.openness <= _HALF_COVERED for card in cards):
+        return None
+    return Cluster(cards, real(cluster.doubts))
 
 
 def _skew(located: LocatedTable, at: Point) -> float:

@@ -13,6 +13,7 @@ from companion.vision.table.overview import Overview
 _REACH_MM = 12  # From any changed part of a die to its middle.
 _MARGIN_MM = 12
 _SAME_PLACE_MM = 5
+_SURE_ON_A_CARD = 0.97  # Dice seldom come to lie on cards, whose marks may pass for pips.
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class LyingDice:
     def dice(self) -> list[LyingDie]:
         return [known.lying for known in self._known if known.in_sight]
 
-    def update(self, overview: Overview, stale: Mask, hidden: Mask, number: int) -> None:
+    def update(self, overview: Overview, stale: Mask, hidden: Mask, cards: Mask, number: int) -> None:
         grid, located = overview.grid, overview.located
         due = grid.grown(stale, _REACH_MM)
         reach = _REACH_MM * overview.px_per_mm
@@ -51,7 +52,8 @@ class LyingDice:
         for die in self._read(overview, due & grid.grown(overview.faint & ~hidden, _REACH_MM)):
             near = _SAME_PLACE_MM * overview.px_per_mm
             taken = any(known.anchor.distance(die.at, located) < 2 * near for known in kept)
-            if taken or grid.share(hidden, disc(die.at, reach)):
+            is_print = die.confidence < _SURE_ON_A_CARD and grid.share(cards, (die.at,))
+            if taken or is_print or grid.share(hidden, disc(die.at, reach)):
                 continue
             same = (
                 known.lying.since

@@ -19,10 +19,11 @@ _MOST_CELLS = 800  # Along the picture's long side.
 _GUESSED_WIDTH_MM = 1300  # Of the picture, until cards or a board give its scale.
 # Differences in grey levels, and as a share of the place's brightness, that light and noise do not explain.
 _CHANGE = 13
-_FAINT, _FAINT_SHARE = 9, 0.06
-_CLEAR, _CLEAR_SHARE = 13, 0.1
+_FAINT, _FAINT_SHARE = 7, 0.06
+_CLEAR, _CLEAR_SHARE = 7, 0.07
 _EDGE = 14
-_DEEPEST_SHADOW = 0.5
+_LEAST_WEAVE_SHARE = 0.55  # Of the table's own contrast. A shadow leaves more.
+_DEEPEST_SHADOW = 0.58
 _DARKER_THAN_CARDS = 0.72
 _SAME_LIGHT = 3  # Grey levels by which most of the table may differ.
 _UPHEAVAL = 0.06  # A change of this share of the picture may be a nudge too small for the quick check.
@@ -153,17 +154,25 @@ def _changed(now: Picture, before: Picture) -> Mask:
 
 def _differences(now: Picture, empty: Picture) -> tuple[Mask, Mask, Mask]:
     """Clear, faint and edges. Each cell may match any neighbour, which forgives a slight misalignment."""
+    contrast, printed = (cv2.morphologyEx(grey(p), cv2.MORPH_GRADIENT, _AROUND) for p in (now, empty))
+    edges = mask_of(contrast > cv2.convertScaleAbs(cv2.dilate(printed, _AROUND), alpha=1.2, beta=_EDGE))
+    # On a coarse cloth a hand makes no edge that stands out, but it wipes out the weave.
+    grain, weave = (cv2.medianBlur(picture, 5) for picture in (contrast, printed))
+    smoothed = mask_of(grain < cv2.addWeighted(weave, _LEAST_WEAVE_SHARE, weave, 0, -_EDGE / 2))
+
+    now, empty = (np.asarray(cv2.blur(picture, (3, 3)), np.uint8) for picture in (now, empty))
     darkest, brightest = cv2.erode(empty, _AROUND), cv2.dilate(empty, _AROUND)
     now_grey, empty_grey = grey(now), grey(empty)
+    dimmer = cv2.min(now_grey, empty_grey)
 
     def beyond(low: cv2.typing.MatLike, high: cv2.typing.MatLike, least: float, share: float) -> Mask:
         excess = _largest(cv2.max(cv2.subtract(now, high), cv2.subtract(low, now)))
-        return mask_of(excess > cv2.convertScaleAbs(empty_grey, alpha=share, beta=least))
+        return mask_of(excess > cv2.convertScaleAbs(dimmer, alpha=share, beta=least))
 
     faint = beyond(darkest, brightest, _FAINT, _FAINT_SHARE)
     shade = np.maximum(cv2.divide(now_grey, empty_grey, scale=255), np.uint8(255 * _DEEPEST_SHADOW))
     low, high = (cv2.multiply(bound, cv2.merge([shade] * 3), scale=1 / 255) for bound in (darkest, brightest))
     clear = faint & beyond(low, high, _CLEAR, _CLEAR_SHARE)
-    contrast, printed = (cv2.morphologyEx(g, cv2.MORPH_GRADIENT, _AROUND) for g in (now_grey, empty_grey))
-    edges = mask_of(contrast > cv2.convertScaleAbs(cv2.dilate(printed, _AROUND), alpha=1.2, beta=_EDGE))
-    return clear, faint, edges
+    difference = cv2.blur(cv2.absdiff(now, empty), (3, 3))
+    steep = clear & mask_of(_largest(cv2.morphologyEx(difference, cv2.MORPH_GRADIENT, _AROUND)) > _EDGE)
+    return clear, faint | smoothed, edges | smoothed | steep

@@ -129,7 +129,8 @@ class TableReader:
         overview, covers = self._covers(overview, seconds)
         self._hidden = covers.mask | waiting
         if self._dice:
-            self._dice.update(overview, self._stale, self._hidden | moving, self._view.number + 1)
+            cards = grid.fill([*self._cards.outlines(), *covers.face_down])
+            self._dice.update(overview, self._stale, self._hidden | moving, cards, self._view.number + 1)
         self._read_stones(overview)
         self._stale = waiting | (self._stale & moving)
         self._judge(overview, covers)
