@@ -12,12 +12,15 @@ from companion.table.outlines import overlap
 from companion.table.table_view import Advice, Flaw
 from companion.vision.board.resample import grey
 from companion.vision.table.covers import Covers
+from companion.vision.table.grid import Picture
 from companion.vision.table.overview import Overview
 
 # Grey levels of the brightest things in view, with cards on the table and with none.
 _DARKEST_CARDS, _DARKEST_TABLE = 70, 30
 _SMALLEST_MARK_PX = 11  # Below this, misreads rise quickly. It is 1.4 px/mm for an 8 mm numeral.
 _MOST_BLUR = 0.125  # The spread of an edge, in mark heights: 1 mm for an 8 mm numeral.
+_USUAL_MARK_MM = 8.0
+_BRIGHTNESS_SAMPLES = 160  # Across the picture.
 _CARDS_FOR_FOCUS = 3
 _LEAST_CONTRAST = 40
 
@@ -28,14 +31,10 @@ def judge_picture(
     """`zones` are where the game is played: glare anywhere else does no harm."""
     seats = [seat.outline for seat in overview.located.places.seats]
     things = [*cards, *covers.face_down]
-    mark_mm = min((place.height for place in deck.places), default=8.0)
-    advice = []
-    brightest = np.percentile(overview.picture[::3, ::3].max(axis=2), 99.8)
-    if brightest < (_DARKEST_CARDS if things else _DARKEST_TABLE):
-        advice.append(Advice(Flaw.DARK))
-    if overview.scale_error and overview.px_per_mm * mark_mm < _SMALLEST_MARK_PX:
+    advice = [Advice(Flaw.DARK)] if is_dark(overview.picture, bool(things)) else []
+    if overview.scale_error and is_far(overview.px_per_mm, deck):
         advice.append(Advice(Flaw.FAR))
-    elif _blur_mm(overview, things, deck) > _MOST_BLUR * mark_mm:
+    elif is_blurred(blur_mm(overview.located.frame, things, overview.px_per_mm, deck), deck):
         advice.append(Advice(Flaw.BLURRED))
     for glare in covers.glare:
         if any(overlap(glare, zone) for zone in zones):
@@ -44,13 +43,31 @@ def judge_picture(
     return tuple(advice)
 
 
-def _blur_mm(overview: Overview, things: Sequence[Outline], deck: DeckProfile) -> float:
+def is_dark(picture: Picture, with_cards: bool) -> bool:
+    step = max(1, picture.shape[1] // _BRIGHTNESS_SAMPLES)
+    brightest = np.percentile(picture[::step, ::step], 99.8, axis=(0, 1)).max()
+    return bool(brightest < (_DARKEST_CARDS if with_cards else _DARKEST_TABLE))
+
+
+def is_far(px_per_mm: float, deck: DeckProfile) -> bool:
+    return px_per_mm * _mark_mm(deck) < _SMALLEST_MARK_PX
+
+
+def is_blurred(blur_mm: float, deck: DeckProfile) -> bool:
+    return blur_mm > _MOST_BLUR * _mark_mm(deck)
+
+
+def _mark_mm(deck: DeckProfile) -> float:
+    return min((place.height for place in deck.places), default=_USUAL_MARK_MM)
+
+
+def blur_mm(picture: Picture, things: Sequence[Outline], px_per_mm: float, deck: DeckProfile) -> float:
     """The spread of the sharpest edge on a few cards, or 0 if there is none to judge by."""
     spreads = []
-    reach = round(0.65 * deck.width * overview.px_per_mm)
+    reach = round(0.65 * deck.width * px_per_mm)
     for outline in things[:: max(1, len(things) // _CARDS_FOR_FOCUS)]:
         x, y = (round(n) for n in middle(outline))
-        part = overview.located.frame[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach]
+        part = picture[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach]
         if min(part.shape[:2]) < 8:
             continue
         shades = grey(part).astype(np.float32)
@@ -60,4 +77,4 @@ def _blur_mm(overview: Overview, things: Sequence[Outline], deck: DeckProfile) -
             # A step blurred by a bell curve of spread s is steepest at its height / (s * sqrt(2 pi)).
             steepest = max(float(np.percentile(slopes[::2, ::2], 99.7)), 1)
             spreads.append(float(brightest - darkest) / steepest / math.sqrt(math.tau))
-    return min(spreads, default=0) / overview.px_per_mm
+    return min(spreads, default=0) / px_per_mm
