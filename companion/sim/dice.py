@@ -97,7 +97,7 @@ def draw_body(
 
 def _corners(pose: DiePose, half: float) -> NDArray[np.float64]:
     angles = pose.angle + math.pi / 4 + np.arange(4) * math.pi / 2
-    return np.stack([np.cos(angles), np.sin(angles)], axis=1) * (half * math.sqrt(2) * pose.side)
+    return np.asarray(np.stack([np.cos(angles), np.sin(angles)], axis=1) * half * math.sqrt(2) * pose.side)
 
 
 def _blend(picture: Picture, corner: NDArray[np.int_], colour: Floats, cover: Floats) -> None:

@@ -107,17 +107,19 @@ class DiceReader:
         return odds / odds.sum(axis=1, keepdims=True), np.hstack([middles, sides])
 
 
-def propose(finder: Network, picture: Picture, px_per_mm: float | None = None) -> Places:
+def propose(
+    finder: Network, picture: Picture, px_per_mm: float | None = None, least_heat: float = _LEAST_HEAT
+) -> Places:
     """Places that may hold a die, the likeliest first."""
     found = [np.zeros((0, 4))]
     shrunk, reached = picture, 1.0
     for scale in _search_scales(picture, px_per_mm):
         shrunk, reached = shrink(shrunk, scale / reached), scale
-        found.append(_peaks(finder, shrunk, scale))
+        found.append(_peaks(finder, shrunk, scale, least_heat))
     peaks = np.vstack(found)
     peaks = peaks[np.argsort(-peaks[:, 3])[: 4 * _MOST_PLACES]]
     heat = peaks[:, 3] * _fits_scale(peaks[:, 2], px_per_mm)
-    return peaks[_distinct(peaks[:, :3], heat, _LEAST_HEAT, _SAME_DIE / 2)[:_MOST_PLACES], :3]
+    return peaks[_distinct(peaks[:, :3], heat, least_heat, _SAME_DIE / 2)[:_MOST_PLACES], :3]
 
 
 def shrink(picture: Picture, scale: float) -> Picture:
@@ -137,13 +139,13 @@ def _search_scales(picture: Picture, px_per_mm: float | None) -> Iterator[float]
         side *= 2
 
 
-def _peaks(finder: Network, shrunk: Picture, scale: float) -> NDArray[np.float64]:
+def _peaks(finder: Network, shrunk: Picture, scale: float, least_heat: float) -> NDArray[np.float64]:
     """Rows of x, y, side and heat, in the pixels of the picture before it was shrunk."""
     below, beside = (-length % _FINDER_GRID for length in shrunk.shape[:2])
     padded = np.asarray(cv2.copyMakeBorder(shrunk, 0, below, 0, beside, cv2.BORDER_REPLICATE), np.uint8)
     logit, across, down, log_side = finder(as_batch(padded[None]))[0][0]
     is_peak = logit >= cv2.dilate(logit, np.ones((3, 3), np.uint8))
-    cells = np.nonzero(is_peak & (logit > math.log(_LEAST_HEAT / (1 - _LEAST_HEAT))))
+    cells = np.nonzero(is_peak & (logit > math.log(least_heat / (1 - least_heat))))
     x = ((cells[1] + across[cells]) * FINDER_STRIDE + 0.5) / scale - 0.5
     y = ((cells[0] + down[cells]) * FINDER_STRIDE + 0.5) / scale - 0.5
     side = FINDER_SIDE * np.exp(np.clip(log_side[cells], -0.7, 0.7)) / scale

@@ -50,7 +50,7 @@ def _patch(scene: Scene, rng: Generator) -> tuple[Picture, Floats]:
     if rng.random() < 0.5:
         patch, middles = patch.transpose(1, 0, 2), middles[:, ::-1]
     for axis in np.flatnonzero(rng.random(2) < 0.5):
-        patch = np.flip(patch, 1 - axis)
+        patch = np.flip(patch, 1 - int(axis))
         middles[:, axis] = PATCH - 1 - middles[:, axis]
     return recolour(np.ascontiguousarray(patch), rng), _maps(middles, sides)
 

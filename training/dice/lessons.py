@@ -19,6 +19,8 @@ from training.onnx_files import CANDIDATES, export, resume
 
 _FINDER_BATCH = 16
 _READER_BATCH = 64
+# Lower than in use, so that the reader also meets what only nearly fools the finder.
+_MINED_HEAT = 0.09
 
 
 def train_finder(scenes: Sequence[Scene], minutes: float, from_nothing: bool, rng: Generator) -> None:
@@ -52,7 +54,8 @@ def train_reader(scenes: Sequence[Scene], minutes: float, from_nothing: bool, rn
         resume(reader, "dice_reader")
     with patch.dict(os.environ, LEVEL8_MODELS=str(CANDIDATES)):
         finder = Network("dice_finder")
-    batches = ReaderBatches(scenes, [propose(finder, scene.picture) for scene in scenes], rng)
+    proposals = [propose(finder, scene.picture, least_heat=_MINED_HEAT) for scene in scenes]
+    batches = ReaderBatches(scenes, proposals, rng)
 
     def step() -> Losses:
         crops, classes, corrections = batches.draw(_READER_BATCH)
