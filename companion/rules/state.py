@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.rules.cards import Card
+from companion.rules.editions import SIDES
 from companion.rules.groups import Group
 from companion.rules.levels import LAST_LEVEL, Level
 from companion.rules.setup import Entrant, Setup
@@ -148,6 +149,7 @@ def first_step(setup: Setup) -> Step:
 
 def new_game(setup: Setup) -> State:
     """The state after the first deal."""
+    setup = replace(setup, levels=tuple(setup.level_list(side) for side in SIDES))
     *others, dealer = (seated(setup, entrant) for entrant in setup.players)
     players = (*others, replace(dealer, pile=(None,)))
     return State(setup, players, 1, dealer.name, players[0].name, first_step(setup))

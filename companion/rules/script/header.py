@@ -40,22 +40,20 @@ def on_line(number: int) -> Iterator[None]:
 
 def parse_header(statements: Sequence[Statement], end: int) -> Setup:
     """The statements may come in any order. `end` is the line to blame for one that is missing."""
-    by_subject: dict[str, Statement] = {}
-    for line, (keyword, *words) in statements:
-        about = words[:1] if keyword in ("levels", "seat", "start", "rule") else []
-        subject = " ".join([keyword, *about]).casefold()
-        if subject in by_subject:
+    by_keyword: dict[str, Statement] = {}
+    for line, words in statements:
+        if words[0] in by_keyword and words[0] not in _READERS:
             raise BadInputError(
-                f"line {line}: '{subject}' was already given on line {by_subject[subject][0]}"
+                f"line {line}: '{words[0]}' was already given on line {by_keyword[words[0]][0]}"
             )
-        by_subject[subject] = (line, [keyword, *words])
-    setup = _edition_and_players(by_subject, end)
+        by_keyword[words[0]] = (line, words)
+    setup = _edition_and_players(by_keyword, end)
     for line, (keyword, *words) in statements:
         if keyword in _READERS:
             with on_line(line):
                 setup = _READERS[keyword](setup, words)
                 check_players(setup.players)
-    if setup.has_board and "track" not in by_subject:
+    if setup.has_board and "track" not in by_keyword:
         raise BadInputError(f"line {end}: a board game needs a 'track' statement before its first move")
     return setup
 
@@ -87,20 +85,20 @@ def with_details(entrant: Entrant, words: Sequence[str], has_board: bool) -> Ent
     return replace(entrant, **{key: readers[key](word) for key, word in zip(keys, words[1::2], strict=True)})
 
 
-def _edition_and_players(by_subject: dict[str, Statement], end: int) -> Setup:
-    if "format" in by_subject:
-        line, words = by_subject["format"]
+def _edition_and_players(by_keyword: dict[str, Statement], end: int) -> Setup:
+    if "format" in by_keyword:
+        line, words = by_keyword["format"]
         if words[1:] != [str(FORMAT)]:
             raise BadInputError(f"line {line}: this release reads format {FORMAT} only; update it")
     for keyword in ("edition", "players"):
-        if keyword not in by_subject:
+        if keyword not in by_keyword:
             raise BadInputError(
                 f"line {end}: the script needs its '{keyword}' statement before the first move"
             )
-    line, words = by_subject["edition"]
+    line, words = by_keyword["edition"]
     with on_line(line):
         edition = EDITIONS[one_of(exactly(words, 2, "edition cards")[1], EDITIONS, "an edition")]
-    line, words = by_subject["players"]
+    line, words = by_keyword["players"]
     with on_line(line):
         levels = tuple(edition.levels(side, suggestions=True) for side in SIDES)
         return Setup(edition.name, tuple(map(parse_entrant, words[1:])), levels)

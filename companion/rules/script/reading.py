@@ -11,7 +11,7 @@ from companion.rules.faults import Refusal
 from companion.rules.moves import Move
 from companion.rules.refusals import UnknownLevel
 from companion.rules.script.header import HEADER_KEYWORDS, Statement, on_line, parse_header
-from companion.rules.script.statements import MoveReader
+from companion.rules.script.statements import MoveReader, move_keyword
 from companion.rules.script.words import Names, split_words
 from companion.rules.setup import Setup
 from companion.rules.state import State, new_game
@@ -44,7 +44,10 @@ def parse_script(text: str) -> Script:
         if line := line.strip().lstrip("\ufeff"):
             with on_line(number):
                 if words := _words(line):
-                    statements.append((number, [words[0].lower(), *words[1:]]))
+                    keyword = (
+                        words[0].lower() if words[0].lower() in HEADER_KEYWORDS else move_keyword(words[0])
+                    )
+                    statements.append((number, [keyword, *words[1:]]))
     cut = next(
         (i for i, (_, words) in enumerate(statements) if words[0] not in HEADER_KEYWORDS), len(statements)
     )

@@ -34,37 +34,9 @@ class MoveReader:
 
     def __init__(self, setup: Setup, names: Names) -> None:
         self._setup, self._names = setup, names
-        self._readers: dict[str, Callable[[Words], moves.Move]] = {
-            "roll": self._roll,
-            "move": lambda words: moves.MoveTo(parse_field(*exactly(words, 1, "move 8"))),
-            "choose": lambda words: moves.Choose(parse_action(*exactly(words, 1, "choose joker"))),
-            "swap": lambda words: moves.Swap(self._seen(words)),
-            "take": lambda words: moves.Take(self._player(words, "take Ben")),
-            "draw": lambda words: moves.Take(*exactly(words, 0, "draw")),
-            "lay": lambda words: moves.Lay(*self._groups(words or [""])),
-            "add": lambda words: moves.Add(*self._card_and_group(words, "add y4 Ann.1")),
-            "discard": self._discard,
-            "skip": lambda words: moves.PlaySkip(self._player(words, "skip Ben")),
-            "play": self._play,
-            "pass": lambda words: moves.Pass(*exactly(words, 0, "pass")),
-            "pickup": self._pick_up,
-            "overrule": self._overrule,
-            "turnup": lambda words: moves.TurnUp(self._card(words)),
-            "reshuffle": lambda words: moves.Reshuffle(*exactly(words, 0, "reshuffle")),
-            "lapse": lambda words: moves.Lapse(self._player(words, "lapse Ann")),
-            "endround": self._end_round,
-            "takeback": self._take_back,
-            "set": self._set,
-            "join": self._join,
-            "leave": lambda words: moves.Leave(self._player(words, "leave Ann")),
-            "reseat": self._reseat,
-        }
 
     def read(self, words: Words) -> moves.Move:
-        keyword = words[0].lower()
-        if keyword not in self._readers:
-            raise BadInputError(f"{excerpt(words[0])} is not a statement")
-        move = self._readers[keyword](words[1:])
+        move = _READERS[move_keyword(words[0])](self, words[1:])
         if is_foreign(move, self._setup.has_board):
             raise BadInputError(
                 f"{excerpt(' '.join(words))} is not part of the edition {self._setup.edition}"
@@ -195,3 +167,36 @@ class MoveReader:
         order = tuple(self._names.find(name or seat) for name, _, seat in pairs)
         seats = tuple(None if seat == UNSEEN else parse_number(seat, SEATS, "a seat") for _, _, seat in pairs)
         return moves.Reseat(order, seats)
+
+
+_READERS: dict[str, Callable[[MoveReader, Words], moves.Move]] = {
+    "roll": MoveReader._roll,
+    "move": lambda reader, words: moves.MoveTo(parse_field(*exactly(words, 1, "move 8"))),
+    "choose": lambda reader, words: moves.Choose(parse_action(*exactly(words, 1, "choose joker"))),
+    "swap": lambda reader, words: moves.Swap(reader._seen(words)),
+    "take": lambda reader, words: moves.Take(reader._player(words, "take Ben")),
+    "draw": lambda reader, words: moves.Take(*exactly(words, 0, "draw")),
+    "lay": lambda reader, words: moves.Lay(*reader._groups(words or [""])),
+    "add": lambda reader, words: moves.Add(*reader._card_and_group(words, "add y4 Ann.1")),
+    "discard": MoveReader._discard,
+    "skip": lambda reader, words: moves.PlaySkip(reader._player(words, "skip Ben")),
+    "play": MoveReader._play,
+    "pass": lambda reader, words: moves.Pass(*exactly(words, 0, "pass")),
+    "pickup": MoveReader._pick_up,
+    "overrule": MoveReader._overrule,
+    "turnup": lambda reader, words: moves.TurnUp(reader._card(words)),
+    "reshuffle": lambda reader, words: moves.Reshuffle(*exactly(words, 0, "reshuffle")),
+    "lapse": lambda reader, words: moves.Lapse(reader._player(words, "lapse Ann")),
+    "endround": MoveReader._end_round,
+    "takeback": MoveReader._take_back,
+    "set": MoveReader._set,
+    "join": MoveReader._join,
+    "leave": lambda reader, words: moves.Leave(reader._player(words, "leave Ann")),
+    "reseat": MoveReader._reseat,
+}
+
+
+def move_keyword(word: str) -> str:
+    if word.lower() not in _READERS:
+        raise BadInputError(f"{excerpt(word)} is not a statement")
+    return word.lower()

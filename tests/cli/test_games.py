@@ -1,0 +1,34 @@
+import json
+
+from companion.rules.script import summary
+from companion.store.games import GameStore
+from tests.store.test_game import SETUP, correct, play
+from tests.store.test_games import run_sql
+
+
+def test_with_no_games(level8, home):
+    assert level8("games").stdout == "No games are saved yet.\n"
+    assert level8("games", "export").returncode == 2
+    assert not (home / "games.sqlite").exists()
+
+
+def test_a_listed_game_exports_to_a_script_that_replays_to_the_same_state(level8, tmp_path):
+    game = play(GameStore().start(SETUP), "discard r1", "discard r2", "set level Ben 4", "endround out Ann")
+    correct(game, 0, "skip Ben")
+    assert "cards-2016  round 2, unfinished  (levels: Ann 3, Ben 4)" in level8("games").stdout
+    assert json.loads(level8("games", "list", "--json").stdout)["id"] == 1
+    assert level8("games", "export").stdout == game.export()
+    assert level8("games", "export", 1, "-o", tmp_path / "game.l8").returncode == 0
+    assert json.loads(level8("replay", "--json", tmp_path / "game.l8").stdout) == summary(game.state)
+    assert level8("games", "export", "-o", GameStore().path).returncode == 2
+
+
+def test_a_damaged_file_is_a_warning_and_a_newer_one_an_error(level8, home):
+    (home / "games.sqlite").write_text("no database" * 50)
+    done = level8("games")
+    assert done.returncode == 0
+    assert "games.damaged-1.sqlite" in done.stderr
+    run_sql(home / "games.sqlite", "PRAGMA user_version = 9")
+    done = level8("games")
+    assert done.returncode == 2
+    assert "newer release" in done.stderr
