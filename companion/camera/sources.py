@@ -38,6 +38,12 @@ def open_camera(source: str | Path, *, paced: bool = False, mains_hz: int = 50) 
     return open_files(path, paced)
 
 
+def pi_model() -> str | None:
+    """Such as "Raspberry Pi 5 Model B Rev 1.0". None on any other machine."""
+    model = BOARD_MODEL.read_text("ascii", "replace").strip("\0") if _exists(BOARD_MODEL) else ""
+    return model if "Raspberry Pi" in model else None
+
+
 def _any_camera(mains_hz: int) -> Camera:
     try:
         return PiCamera(mains_hz)
@@ -49,13 +55,9 @@ def _any_camera(mains_hz: int) -> Camera:
         return UsbCamera(find_webcam(None))
     except CameraError as error:
         # Only on a Pi is a missing picamera2 the likely cause.
-        if error.trouble is Trouble.MISSING and _is_a_pi():
+        if error.trouble is Trouble.MISSING and pi_model():
             raise without_module from None
         raise
-
-
-def _is_a_pi() -> bool:
-    return _exists(BOARD_MODEL) and b"Raspberry Pi" in BOARD_MODEL.read_bytes()
 
 
 def _exists(path: Path) -> bool:

@@ -1,5 +1,6 @@
 """Finds the command that was asked for, and turns bad input into one line on standard error."""
 
+import logging
 import sys
 from importlib import import_module
 
@@ -42,14 +43,23 @@ def level8() -> None:
 
 
 def main() -> None:
+    # Each command words its own messages. Without a handler, Python would print the log's as well.
+    logging.getLogger("companion").addHandler(logging.NullHandler())
     try:
-        sys.exit(level8.main(sys.argv[1:] or ["play"], "level8", standalone_mode=False))
+        sys.exit(level8.main(_with_command(sys.argv[1:]), "level8", standalone_mode=False))
     except click.ClickException as error:
         _refuse(error.format_message())
     except BadInputError as error:
         _refuse(str(error))
     except click.Abort:
         sys.exit(Status.INTERRUPTED)
+
+
+def _with_command(arguments: list[str]) -> list[str]:
+    """`level8` and `level8 --camera usb` mean `play`."""
+    if not arguments or arguments[0].startswith("--camera"):
+        return ["play", *arguments]
+    return arguments
 
 
 def _refuse(cause: str) -> None:

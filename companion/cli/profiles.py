@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @click.group(invoke_without_command=True)
 @click.pass_context
 def command(context: click.Context) -> Status:
-    """Lists the decks and tables, or exports and imports them."""
+    """List the decks and tables, or export and import them."""
     if context.invoked_subcommand is None:
         for shelf in _shelves().values():
             for name in shelf.names():
@@ -29,7 +29,7 @@ def command(context: click.Context) -> Status:
 @click.option("--table", "tables", multiple=True, metavar="NAME", help="A table to export. May be repeated.")
 @click.option("--replace", is_flag=True, help="Overwrite FILE if it exists.")
 def export(file: Path, decks: tuple[str, ...], tables: tuple[str, ...], replace: bool) -> Status:
-    """Writes decks and tables to one FILE: those named, or all that were taught."""
+    """Write decks and tables to one FILE: those named, or all that were taught."""
     from companion.store.profiles import DECKS, TABLES
     from companion.store.sharing import export_profiles
 
@@ -49,7 +49,7 @@ def export(file: Path, decks: tuple[str, ...], tables: tuple[str, ...], replace:
 @click.option("--name", help="Save the deck and the table under this name.")
 @click.option("--replace", is_flag=True, help="Overwrite a deck or table of the same name.")
 def import_(file: Path, name: str | None, replace: bool) -> Status:
-    """Takes in the decks and tables of an exported FILE."""
+    """Take in the decks and tables of an exported FILE."""
     from companion.store.sharing import import_profiles
 
     for imported in import_profiles(file, rename=name, replace=replace):
@@ -61,7 +61,7 @@ def import_(file: Path, name: str | None, replace: bool) -> Status:
 @click.argument("kind", type=click.Choice(["deck", "table"], case_sensitive=False))
 @click.argument("name")
 def remove(kind: str, name: str) -> Status:
-    """Removes a taught deck or table."""
+    """Remove a taught deck or table."""
     _shelves()[kind].remove(name)
     click.echo(f"Removed the {kind} {name}.")
     return Status.DONE
