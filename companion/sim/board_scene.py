@@ -18,6 +18,7 @@ from companion.table.layout import LEVEL_FIELDS, TRACK_FIELDS, Places
 from companion.table.view import SeenStones
 
 _DIE_MM = 16
+_FLOOR = (70, 74, 78)
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Overhead:
         pixels = np.indices((height, width), np.float32)[::-1].reshape(2, -1).T
         source = self.to_table(pixels, (width, height)).reshape(height, width, 2)
         x, y = (np.ascontiguousarray(source[..., axis], np.float32) for axis in (0, 1))
-        return np.asarray(cv2.remap(table, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT), np.uint8)
+        return np.asarray(cv2.remap(table, x, y, cv2.INTER_LINEAR, borderValue=_FLOOR), np.uint8)
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,7 @@ def draw_stone(
     at: ArrayLike,
     px_per_mm: float,
     paint: Ink,
-    kind: StoneKind = StoneKind(),
+    kind: StoneKind = USUAL_STONES,
     *,
     stacked: int = 1,
     lean: ArrayLike = (0.0, 0.0),

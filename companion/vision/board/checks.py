@@ -12,7 +12,7 @@ from companion.table.geometry import Point, middle
 from companion.table.layout import Field, Places
 from companion.table.layout_flaws import JOKER_FIELDS, Flaw, FlawKind
 from companion.vision.board.lens import Size
-from companion.vision.board.proposal import is_clockwise
+from companion.vision.board.ordering import is_clockwise
 from companion.vision.board.resample import Window
 
 _SMALLEST_FIELD_PX = 8  # Radius. The stone model is trained at 14.

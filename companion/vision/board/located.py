@@ -124,13 +124,13 @@ class LocatedTable:
         if not len(self.reference.board):
             return window.cut(self.reference.picture, self.table.to_reference)
         picture, in_view = window.cut(self.reference.bare_table, self.table.to_reference)
-        return picture, in_view & ~window.mask(self.table.to_frame(_densely(self.reference.board)))
+        return picture, in_view & ~window.mask(self.table.to_frame(self.reference.board))
 
     def _board_layer(self, window: Window) -> tuple[Picture, Picture]:
         picture, in_view = window.cut(self.reference.picture, self.board.to_reference)
         # A little wider than the board, so that its edge comes along and is the reference's own.
         spare = int(4 * window.zoom) + 1
-        return picture, in_view & window.mask(self.board.to_frame(_densely(self.reference.board)), spare)
+        return picture, in_view & window.mask(self.board.to_frame(self.reference.board), spare)
 
     @cached_property
     def _thumbnail(self) -> tuple[Window, Picture]:
@@ -161,10 +161,3 @@ class LocatedTable:
 
 def _tuples(points: Points) -> tuple[Point, ...]:
     return tuple((float(x), float(y)) for x, y in points)
-
-
-def _densely(outline: Points) -> Points:
-    """With points along each side, which a lens may bend."""
-    return np.asarray(
-        np.linspace(outline, np.roll(outline, -1, axis=0), 6, endpoint=False, axis=1).reshape(-1, 2)
-    )

@@ -10,11 +10,13 @@ from companion.table.geometry import Point
 from companion.table.layout import LEVEL_FIELDS, TRACK_FIELDS, Field
 from companion.vision.board.lens import Points
 from companion.vision.board.light import Picture
+from companion.vision.board.ordering import is_clockwise, ordered_clockwise
 from companion.vision.board.rings import Rings, find_rings
 from companion.vision.board.track_search import best_loop
 
 FEWEST_TAPS_TO_TRACE = 4
 _CONVINCING = 0.2  # A loop's mean score. Patterned tablecloths stay below it.
+_START_WEIGHT = 0.1  # A start field that is off by one spoils every number, so its own edge counts extra.
 _SIZE_SPREAD = 1.2  # Of like fields under a tilted camera or a wide lens, either way.
 
 
@@ -41,32 +43,6 @@ def propose_fields(picture: Picture, taps: Sequence[Point] = ()) -> Proposal:
     return Proposal(track, _level_fields(rings, track))
 
 
-def ordered_clockwise(fields: Sequence[Field], start: Point) -> tuple[Field, ...]:
-    """Fields in any order as the shortest loop through them, clockwise from the one nearest to `start`."""
-    if len(fields) < 3:
-        return tuple(sorted(fields, key=lambda field: float(np.hypot(*np.subtract(field.at, start)))))
-    at = np.array([complex(*field.at) for field in fields])
-    order = np.argsort(np.angle(at - at.mean()))
-    # Sorting by angle is right for a round track. Undoing crossings mends one that winds.
-    for _ in range(len(at) ** 2):
-        here, following = at[order], at[np.roll(order, -1)]
-        steps = np.abs(following - here)
-        saving = (
-            steps + steps[:, None] - np.abs(here - here[:, None]) - np.abs(following - following[:, None])
-        )
-        first, second = divmod(int(np.triu(saving, 2).argmax()), len(at))
-        if second - first < 2 or saving[first, second] < 1e-6:
-            break
-        order[first + 1 : second + 1] = order[second:first:-1].copy()
-    if not is_clockwise([fields[i].at for i in order]):
-        order = order[::-1]
-    return tuple(fields[i] for i in np.roll(order, -int(np.abs(at[order] - complex(*start)).argmin())))
-
-
-def is_clockwise(points: Sequence[Point]) -> bool:
-    return cv2.contourArea(np.array(points, np.float32), oriented=True) >= 0
-
-
 def _found_track(rings: Rings, taps: Sequence[Point]) -> tuple[Field, ...]:
     loops = []
     for radius in _common_radii(rings, TRACK_FIELDS - 1):
@@ -74,15 +50,48 @@ def _found_track(rings: Rings, taps: Sequence[Point]) -> tuple[Field, ...]:
         starts = rings.sized(radius * (0.85 if taps else 1.25), radius * 2.6)
         if taps:
             starts = starts.only(np.hypot(*(starts.at - taps[0]).T) < starts.radius)
-        loops += [best_loop(start, ordinary) for start in _fields(starts.strongest(3 if taps else 12, 0.3))]
+        starts = starts.strongest(3 if taps else 12, 0.3)
+        for start, strength in zip(_fields(starts), starts.strength, strict=True):
+            if loop := best_loop(start, ordinary):
+                loops.append((loop[0] + _START_WEIGHT * strength, loop[1]))
     fitting = [
         loop
         for loop in loops
-        if loop
-        and loop[0] > _CONVINCING
+        if loop[0] > _CONVINCING
         and all(min(np.hypot(*np.subtract(f.at, tap)) / f.radius for f in loop[1]) < 2 for tap in taps)
     ]
-    return max(fitting, key=lambda loop: loop[0])[1] if fitting else ()
+    if not fitting:
+        return ()
+    track = max(fitting, key=lambda loop: loop[0])[1]
+    return _centred(rings, track if taps else _from_roomiest(track))
+
+
+def _from_roomiest(track: tuple[Field, ...]) -> tuple[Field, ...]:
+    """The start field keeps its neighbours farthest apart, which tells even where its own edge is faint."""
+    at = np.array([complex(*field.at) for field in track])
+    before, after = np.roll(at, 1), np.roll(at, -1)
+    usual = (np.abs(before - np.roll(at, 2)) + np.abs(after - np.roll(at, -2))) / 2
+    room = (np.abs(at - before) + np.abs(after - at)) / 2 / usual
+    start = int(room.argmax())
+    if start == 0 or room[start] < room[0] + 0.1:
+        return track
+    radius = track[start - 1].radius + float((room[start] - 1) * usual[start])
+    ordinary = Field(track[0].at, track[1].radius)
+    return (Field(track[start].at, radius), *track[start + 1 :], ordinary, *track[1:start])
+
+
+def _centred(rings: Rings, fields: Sequence[Field]) -> tuple[Field, ...]:
+    """A field that is not round draws several rings, each off its middle towards another corner."""
+
+    def centred(field: Field) -> Field:
+        near = rings.sized(field.radius / 1.3, field.radius * 1.3)
+        near = near.only(np.hypot(*(near.at - field.at).T) < 0.8 * field.radius)
+        if not len(near):
+            return field
+        x, y, radius = np.average(np.column_stack([near.at, near.radius]), axis=0, weights=near.strength**3)
+        return Field((round(float(x), 1), round(float(y), 1)), round(float(radius), 1))
+
+    return tuple(map(centred, fields))
 
 
 def _common_radii(rings: Rings, count: int) -> list[float]:
@@ -145,7 +154,7 @@ def _level_fields(rings: Rings, track: tuple[Field, ...]) -> tuple[Field, ...]:
     for radius in _common_radii(rings, LEVEL_FIELDS)[:1]:
         levels = _fields(rings.sized(radius / 1.15, radius * 1.15).strongest(LEVEL_FIELDS, 0.8))
         if len(levels) == LEVEL_FIELDS:
-            loop = ordered_clockwise(levels, track[0].at)
+            loop = ordered_clockwise(_centred(rings, levels), track[0].at)
             middle = complex(*np.mean([field.at for field in loop], axis=0))
             past_start = np.angle((complex(*loop[0].at) - middle) / (complex(*track[0].at) - middle)) >= 0
             return loop if past_start else loop[1:] + loop[:1]

@@ -8,7 +8,7 @@ import numpy as np
 from companion.errors import BadInputError
 from companion.table.geometry import Point
 from companion.table.layout import Places, TableProfile
-from companion.vision.board.lens import Points
+from companion.vision.board.lens import Points, bent, straightened
 from companion.vision.board.light import Picture
 from companion.vision.board.resample import size_of
 
@@ -21,7 +21,7 @@ class Reference:
     def __init__(self, profile: TableProfile) -> None:
         self.profile = profile
         self.picture = decode_reference(profile)
-        self.board = board_outline(profile.places)
+        self.board = _as_bent(board_outline(profile.places), profile)
 
     def on_board(self, point: Point) -> bool:
         return len(self.board) > 0 and cv2.pointPolygonTest(self.board.astype(np.float32), point, False) >= 0
@@ -66,6 +66,13 @@ def board_outline(places: Places) -> Points:
 
 def fields_outline(places: Places, margin: float) -> Points:
     return _hull([_ring(field.at, field.radius + margin) for field in places.fields])
+
+
+def _as_bent(corners: Points, profile: TableProfile) -> Points:
+    """With points along each side, as the lens bows it."""
+    straight = straightened(corners, profile.size, profile.lens.bend)
+    sides = np.linspace(straight, np.roll(straight, -1, axis=0), 6, endpoint=False, axis=1)
+    return bent(sides.reshape(-1, 2), profile.size, profile.lens.bend)
 
 
 def _ring(at: Point, radius: float) -> Points:

@@ -47,12 +47,13 @@ class StoneReader:
         self._window = Window.around(reach, _CONTEXT_PX / zoom, zoom, SIDE_MULTIPLE)
         self._middles = self._window.inwards([field.at for field in fields])
         self._radii = np.array([field.radius for field in fields]) * zoom
-        self._empty, self._taught = self._window.cut(decode_reference(profile))
+        reference = decode_reference(profile)
+        self._empty, self._taught = self._window.cut(reference)
         # Only the fields and their surroundings surely move with the board, and so tell of the light.
         self._printed = np.zeros_like(self._taught)
         for middle, field_radius in zip(np.rint(self._middles).astype(int), self._radii, strict=True):
             cv2.circle(self._printed, middle.tolist(), round(field_radius + FIELD_RADIUS_PX), (255,), -1)
-        self._white = white_of(Window.around(reach, 0, min(1, 2 * zoom)).cut(decode_reference(profile))[0])
+        self._white = white_of(Window.around(reach, 0, min(1, 2 * zoom)).cut(reference)[0])
         self._finder = StoneFinder()
 
     def read(

@@ -13,6 +13,7 @@ from companion.vision.board.checks import check_places
 from companion.vision.board.edges import find_board, trace_sides
 from companion.vision.board.lens import lens_from_rectangle
 from companion.vision.board.light import Picture
+from companion.vision.board.ordering import is_clockwise
 from companion.vision.board.resample import size_of
 
 _JPEG_QUALITY = 92
@@ -44,6 +45,7 @@ def _lens(picture: Picture, rectangle: Sequence[Point], tapped: bool) -> Lens:
         if tapped:
             raise BadInputError("the rectangle needs its 4 corners, in order round it")
         return Lens()
+    corners = corners if is_clockwise(rectangle) else corners[::-1]
     sides = trace_sides(picture, corners, _TAP_ERROR * max(size_of(picture)))
     if not tapped and not all(map(len, sides)):  # The picture cuts the board off.
         return Lens()
