@@ -1,6 +1,7 @@
 """Versioned JSON files, read into structs and refused with their cause when they are damaged."""
 
 import json
+import re
 from pathlib import Path
 from typing import TypeVar
 
@@ -50,8 +51,17 @@ def decode_document(content: bytes, kind: type[Document], subject: str) -> Docum
     except UnicodeError:
         raise BadInputError(f"{subject} is damaged: it is not UTF-8 text") from None
     except (ValueError, msgspec.MsgspecError, RecursionError) as error:
-        raise BadInputError(f"{subject} is damaged: {' '.join(str(error).split())[:200]}") from None
+        raise BadInputError(f"{subject} is damaged: {_cause(error, text)}") from None
     raise NewerFormatError(f"{subject} has format version {version}: upgrade level8 to open it")
+
+
+def _cause(error: Exception, text: str) -> str:
+    """On one line, and with a line number where the parser counts bytes."""
+
+    def line(byte: re.Match[str]) -> str:
+        return "(line {})".format(1 + text.encode().count(b"\n", 0, int(byte[1])))
+
+    return re.sub(r"\(byte (\d+)\)$", line, " ".join(str(error).split())[:200])
 
 
 def write_document(path: Path, document: msgspec.Struct) -> None:

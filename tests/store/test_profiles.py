@@ -67,6 +67,7 @@ def test_a_profile_saved_again_on_windows(encoding):
     [
         (lambda text: "", "it is empty"),
         (lambda text: text[:200], "truncated"),
+        (lambda text: text.replace('"Ours"', "Ours"), "line 3"),
         (lambda text: "\0" * 4096, "damaged"),
         (lambda text: '{"a":' + "[" * 100_000, "damaged"),
         (lambda text: json.dumps(json.loads(text) | {"width": -1}), "width"),
