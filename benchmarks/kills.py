@@ -6,6 +6,7 @@ This tests the death of a process. A power cut also depends on the SD card honou
 """
 
 import os
+import select
 import signal
 import sys
 import tempfile
@@ -45,7 +46,8 @@ def play_for_ever(path: Path, pipe: int) -> None:
             os.write(pipe, f"{game.id} {len(game.now.entries)}\n".encode())
 
 
-def kill_once(path: Path, seconds: float) -> Counter[str]:
+def kill_once(path: Path, seconds: float, under_way: bool) -> Counter[str]:
+    """If `under_way`, the seconds count from the first confirmed move, however busy the machine is."""
     played = recorded_game()[1]
     reading, writing = os.pipe()
     if (child := os.fork()) == 0:
@@ -54,6 +56,8 @@ def kill_once(path: Path, seconds: float) -> Counter[str]:
         finally:
             os._exit(1)
     os.close(writing)
+    if under_way:
+        select.select([reading], [], [])
     time.sleep(seconds)
     os.kill(child, signal.SIGKILL)
     died_by_itself = os.WIFEXITED(os.waitpid(child, 0)[1])
@@ -75,9 +79,9 @@ def kill_once(path: Path, seconds: float) -> Counter[str]:
 def kill_often(folder: Path, kills: int) -> Counter[str]:
     random, total = Random(0), Counter[str]()
     for kill in range(kills):
-        # A fresh file now and then, so that some kills fall on its creation.
+        # A fresh file now and then, so that some kills fall on its creation and some on reopening it.
         seconds = random.uniform(0, LONGEST_LIFE_SECONDS) * (1 if kill % 10 else 0.1)
-        total.update(kill_once(folder / f"games-{kill // 10}.sqlite", seconds))
+        total.update(kill_once(folder / f"games-{kill // 10}.sqlite", seconds, under_way=kill % 10 > 1))
     return total
 
 
