@@ -8,7 +8,6 @@ import numpy as np
 
 from companion.table.deck import DeckProfile
 from companion.table.geometry import Outline
-from companion.table.outlines import disc
 from companion.vision.table.grid import Blob, Grid, Mask, blobs, mask_of
 from companion.vision.table.overview import Overview
 
@@ -43,8 +42,9 @@ def find_covers(overview: Overview, cards: Mask, deck: DeckProfile) -> Covers:
     grid = overview.grid
     free = ~grid.grown(cards, _CARD_RIM_MM)
     # An arm may have the colour of a shadow on the table. It is then what lies between its two edges.
-    outlined = grid.bridged(overview.edges & free & grid.grown(overview.faint, 3), _WIDEST_ARM_MM)
-    beside_cards = grid.bridged((overview.clear | (outlined & overview.faint)) & free, 8) & free
+    edges = overview.edges & free & grid.grown(overview.faint, 5)
+    outlined = grid.bridged(edges, _WIDEST_ARM_MM)
+    beside_cards = grid.bridged((overview.clear | edges | (outlined & overview.faint)) & free, 10) & free
     solid = grid.thicker_than(beside_cards, _THINNEST_FINGER_MM)
     burnt = np.asarray(cv2.inRange(overview.picture, np.full(3, _BURNT_OUT), np.full(3, 255)), np.uint8)
     glaring = grid.thicker_than(burnt & free, _LEAST_GLARE_MM) | grid.thicker_than(burnt, _WIDEST_PRINT_MM)
@@ -53,7 +53,6 @@ def find_covers(overview: Overview, cards: Mask, deck: DeckProfile) -> Covers:
     cores = grid.shrunk(solid, _THINNEST_COVER_MM / 2) | glaring
     # Along a card, a cover's rim is only where the mask was cut.
     sharp, exposed = grid.grown(overview.edges, 5), grid.shrunk(free, 3)
-    fields = grid.fill(disc(field.at, 1.25 * field.radius) for field in overview.located.places.fields)
     mask, glare, face_down = grid.blank(), [], []
     for blob in (blob for blob in blobs(solid) if blob.share(cores)):
         if _is_cards(blob, grid, deck) and blob.share(free) > 0.9:
@@ -61,7 +60,7 @@ def find_covers(overview: Overview, cards: Mask, deck: DeckProfile) -> Covers:
         elif blob.share(glaring) > _LEAST_BURNT_SHARE:
             glare.append(grid.outline(blob))
             blob.add_to(mask)
-        elif blob.share(fields) < _STONES_SHARE and (
+        elif blob.share(overview.near_fields) < _STONES_SHARE and (
             blob.share(free) < 0.5 or _is_sharp(blob, sharp, exposed)
         ):
             blob.add_to(mask)

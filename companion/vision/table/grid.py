@@ -41,14 +41,16 @@ class Blob:
         return np.asarray(max(found, key=len), np.int32)
 
 
-def blobs(mask: Mask, least_cells: float = 0) -> Iterator[Blob]:
-    if not mask.any():
-        return
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, ltype=cv2.CV_32S)
-    for label, (x, y, width, height, cells) in enumerate(stats.tolist()):
-        if label and cells >= least_cells:
-            window = np.s_[y : y + height, x : x + width]
-            yield Blob(window, labels[window] == label)
+def blobs(mask: Mask) -> Iterator[Blob]:
+    # Tracing rims is several times faster than labelling every cell, since most cells are empty.
+    rims, links = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    for index, rim in enumerate(rims):
+        is_hole = links[0, index, 3] >= 0
+        if not is_hole:
+            x, y, width, height = cv2.boundingRect(rim)
+            inside = np.zeros((height, width), np.uint8)
+            cv2.drawContours(inside, rims, index, (255,), -1, cv2.LINE_8, links, 1, (-x, -y))
+            yield Blob(np.s_[y : y + height, x : x + width], inside > 0)
 
 
 def mask_of(condition: NDArray[np.bool_]) -> Mask:

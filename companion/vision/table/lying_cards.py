@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from math import dist
 
 import numpy as np
 
 from companion.table.deck import DeckProfile
 from companion.table.geometry import Outline, Point, middle
-from companion.table.outlines import disc
 from companion.table.view import Layout, SeenCard
 from companion.vision.board.lens import flattened
 from companion.vision.board.located import LocatedTable
@@ -33,9 +35,18 @@ class Cluster:
     cards: tuple[SeenCard, ...]
     doubts: tuple[SeenCard, ...] = ()
 
-    @property
+    @cached_property
+    def middles(self) -> tuple[Point, ...]:
+        return tuple(card.at for card in self.cards)
+
+    @cached_property
     def at(self) -> Point:
-        return middle(tuple(card.at for card in self.cards))
+        return middle(self.middles)
+
+    @cached_property
+    def spread(self) -> float:
+        """The largest distance between the middles of two of its cards."""
+        return max((dist(a, b) for a, b in combinations(self.middles, 2)), default=0)
 
     @property
     def outlines(self) -> list[Outline]:
@@ -88,8 +99,7 @@ class LyingCards:
         grid = overview.grid
         solid = grid.thicker_than(grid.bridged(overview.clear, 8), _SOLID_MM) | grid.fill(self.outlines())
         near_solid = grid.grown(solid, _JOIN_MM)
-        fields = grid.fill(disc(field.at, 1.4 * field.radius) for field in overview.located.places.fields)
-        specks = overview.clear & ~near_solid & ~fields
+        specks = overview.clear & ~near_solid & ~overview.near_fields
         faint = grid.blank()
         for blob in blobs(grid.grown(specks, _FAINT_JOIN_MM)):
             extent_mm = max(blob.mask.shape) * grid.cell_mm - 2 * _FAINT_JOIN_MM
@@ -109,7 +119,7 @@ class LyingCards:
 
 
 def _holds(overview: Overview, patch: Blob, cluster: Cluster) -> bool:
-    return 2 * sum(overview.grid.holds(patch, card.at) for card in cluster.cards) >= len(cluster.cards)
+    return 2 * sum(overview.grid.holds(patch, at) for at in cluster.middles) >= len(cluster.cards)
 
 
 def _without_phantoms(cluster: Cluster, overview: Overview) -> Cluster | None:

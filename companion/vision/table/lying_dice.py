@@ -37,6 +37,9 @@ class LyingDice:
     def update(self, overview: Overview, stale: Mask, hidden: Mask, cards: Mask, number: int) -> None:
         grid, located = overview.grid, overview.located
         due = grid.grown(stale, _REACH_MM)
+        signs = overview.faint & ~hidden
+        if stale.all():  # Searching every card would cost a fifth of all the work, for a rare die.
+            signs &= ~grid.grown(cards, _REACH_MM / 2)
         reach = _REACH_MM * overview.px_per_mm
         kept, doubtful = [], []
         for known in self._known:
@@ -45,11 +48,12 @@ class LyingDice:
                 kept.append(replace(known, in_sight=False))
             elif grid.share(due, (at,)) or not known.in_sight:
                 doubtful.append(known)
-                due |= grid.fill([disc(at, reach)])
+                place = grid.fill([disc(at, reach)])
+                due, signs = due | place, signs | place
             else:
                 kept.append(known)
 
-        for die in self._read(overview, due & grid.grown(overview.faint & ~hidden, _REACH_MM)):
+        for die in self._read(overview, due & grid.grown(signs, _REACH_MM)):
             near = _SAME_PLACE_MM * overview.px_per_mm
             taken = any(known.anchor.distance(die.at, located) < 2 * near for known in kept)
             is_print = die.confidence < _SURE_ON_A_CARD and grid.share(cards, (die.at,))

@@ -25,6 +25,7 @@ _EDGE = 14
 _LEAST_WEAVE_SHARE = 0.55  # Of the table's own contrast. A shadow leaves more.
 _DEEPEST_SHADOW = 0.58
 _DARKER_THAN_CARDS = 0.72
+_FIELD_RADII = 1.4
 _SAME_LIGHT = 3  # Grey levels by which most of the table may differ.
 _UPHEAVAL = 0.06  # A change of this share of the picture may be a nudge too small for the quick check.
 _AROUND = np.ones((3, 3), np.uint8)
@@ -54,6 +55,17 @@ class Overview:
         """Where the table shows, and is too dark for a white card to lie there unseen."""
         shades = grey(self.picture)
         return ~self.clear & mask_of(shades < _DARKER_THAN_CARDS * np.percentile(shades[::3, ::3], 99.5))
+
+    @cached_property
+    def near_fields(self) -> Mask:
+        """Where stones stand, or lean to."""
+        mask, cell = self.grid.blank(), self.grid.cell_px
+        for field in self.located.places.fields:
+            x, y = field.at
+            cv2.circle(
+                mask, (int(x / cell), int(y / cell)), round(_FIELD_RADII * field.radius / cell), (255,), -1
+            )
+        return mask
 
     @property
     def px_per_mm(self) -> float:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from math import dist
 
 from companion.rules.cards import SKIP
@@ -48,11 +47,12 @@ class Pile:
         from_spot = dist(cluster.at, self.spot) / seats.px_per_mm
         if self.exact:
             return from_spot - _LANE_MM if from_spot < _ON_THE_SPOT_MM else None
-        spread = max((dist(a.at, b.at) for a, b in combinations(cluster.cards, 2)), default=0)
-        if spread > _UNTIDIEST_MM * seats.px_per_mm and from_spot > _ON_THE_SPOT_MM:
+        if cluster.spread > _UNTIDIEST_MM * seats.px_per_mm and from_spot > _ON_THE_SPOT_MM:
             return None
         if self._last_at and dist(cluster.at, self._last_at) < _ON_THE_SPOT_MM * seats.px_per_mm:
             return -_ON_THE_SPOT_MM
+        if not self.lane and from_spot >= _BESIDE_THE_SPOT_MM:
+            return None
         outside = seats.outside_mm(cluster)
         if from_spot < (_BESIDE_THE_SPOT_MM if outside > 0 else _ON_THE_SPOT_MM):
             return from_spot / 4

@@ -163,8 +163,7 @@ class TableReader:
         if self._stone_reader is None or located.board_lost:
             self._stones = None
             return
-        near = (disc(field.at, 1.5 * field.radius) for field in located.places.fields)
-        changed = [grid.box(blob, 0) for blob in blobs(grid.grown(self._stale & grid.fill(near), 5))]
+        changed = [grid.box(blob, 0) for blob in blobs(grid.grown(self._stale & overview.near_fields, 5))]
         self._stones = self._stone_reader.read(located, self.colours, changed)
 
     def _judge(self, overview: Overview, covers: Covers) -> None:

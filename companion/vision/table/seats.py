@@ -34,7 +34,7 @@ class Seats:
 
     def owner(self, cluster: Cluster, before: Sequence[SeatView]) -> int | None:
         """The seat that holds most of it. A group that grows into a neighbour's space stays its owner's."""
-        distances = [[distance_to(seat, card.at) for card in cluster.cards] for seat in self.outlines]
+        distances = [[distance_to(seat, at) for at in cluster.middles] for seat in self.outlines]
         near = [seat for seat, row in enumerate(distances) if min(row) < _STRAY_MM * self.px_per_mm]
         for seat in near if len(near) > 1 and before else ():
             if any(_continues(cluster, group) for group in before[seat].groups):
