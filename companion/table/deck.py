@@ -51,5 +51,14 @@ class DeckProfile(Struct, frozen=True, kw_only=True):
     examples: Annotated[tuple[Example, ...], Meta(max_length=1000)] = ()
 
     @property
+    def small_places(self) -> tuple[MarkPlace, ...]:
+        """Cards are found by these marks: they are the ones that show when cards overlap."""
+        return tuple(place for place in self.places if place.height < 1.5 * self.mark_height)
+
+    @property
+    def mark_height(self) -> float:
+        return min(place.height for place in self.places)
+
+    @property
     def colours(self) -> tuple[Colour, ...]:
         return tuple(self.inks)

@@ -36,7 +36,7 @@ class CardReader:
     def _layout(self, picture: NDArray[np.uint8], placed: Placed) -> Layout:
         deck, present, px_per_mm = self.deck, placed.present, placed.px_per_mm
         points = [mark.at for fit in present for mark in fit.marks.values()]
-        grey = is_grey(picture, points[:20], deck.places[0].height * px_per_mm)
+        grey = is_grey(picture, points[:20], deck.mark_height * px_per_mm)
         cards = respect_copies([self._seen(fit, placed, grey) for fit in present], deck.copies)
         groups = group_cards([fit.pose for fit in present], deck)
         poses = [[present[index].pose for index in group] for group in groups]

@@ -23,7 +23,7 @@ def glare_patches(
         cv2.erode(burnt, np.ones((3, 3), np.uint8))
     )
     # Paper that is merely overexposed still shows its marks, and the white runs right up to them.
-    reach = round(min(place.height for place in deck.places) * px_per_mm / step) + 1
+    reach = round(deck.mark_height * px_per_mm / step) + 1
     readable = np.zeros_like(burnt)
     for at in marks:
         cv2.circle(readable, (round(at.real / step), round(at.imag / step)), reach, (1,), -1)

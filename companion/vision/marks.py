@@ -50,6 +50,14 @@ class Mark:
         return max(0.0, self.on_card - float(self.chances[CUT_OFF]))
 
     @property
+    def clarity(self) -> float:
+        """The chance of its likeliest reading, with 6 and 9 as one."""
+        readings = self.chances.tolist()
+        readings[6] += readings[9]
+        readings[NO_MARK] = readings[CUT_OFF] = 0
+        return float(max(readings))
+
+    @property
     def is_numeral(self) -> bool:
         return self.kind < SIGN
 

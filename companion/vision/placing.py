@@ -48,15 +48,26 @@ class CardPlacer:
     def place(self, picture: NDArray[np.uint8], px_per_mm: float | None = None) -> Placed | None:
         """None if the scale is unknown and there is no card to give it."""
         search = self.search(picture)
-        for guess in [px_per_mm] if px_per_mm else search.likely_scales(self.deck):
-            marks = [mark for mark in search.at_scale(self.deck, guess) if not self.examples.is_ignored(mark)]
-            scale = self._measure_scale(marks, guess, _GIVEN_SCALE_VOTES if px_per_mm else 0)
-            fits = settle(fit_cards(marks, self.deck, scale, _MEASURED_SLACK), self.deck)
-            blanks = self._look_at_bare_places(picture, fits)
-            placed = Placed({fit: _presence(fit, blanks[fit], self.deck) for fit in fits}, scale)
-            if px_per_mm or placed.present:
-                return placed
-        return None
+        if px_per_mm:
+            return self._place_at(picture, search, px_per_mm, _GIVEN_SCALE_VOTES)
+        tried = []
+        for guess in search.likely_scales(self.deck):
+            tried.append(self._place_at(picture, search, guess, 0))
+            # A group's top card lies open, and no wrong scale fits three of its marks.
+            if any(len(fit.marks) >= min(3, len(self.deck.places)) for fit in tried[-1].present):
+                return tried[-1]
+        return max(
+            (placed for placed in tried if placed.present),
+            key=lambda placed: sum(fit.score for fit in placed.present),
+            default=None,
+        )
+
+    def _place_at(self, picture: NDArray[np.uint8], search: MarkSearch, guess: float, votes: int) -> Placed:
+        marks = [mark for mark in search.at_scale(self.deck, guess) if not self.examples.is_ignored(mark)]
+        scale = self._measure_scale(marks, guess, votes)
+        fits = settle(fit_cards(marks, self.deck, scale, _MEASURED_SLACK), self.deck)
+        blanks = self._look_at_bare_places(picture, fits)
+        return Placed({fit: _presence(fit, blanks[fit], self.deck) for fit in fits}, scale)
 
     def _measure_scale(self, marks: Sequence[Mark], guess: float, votes: int) -> float:
         """Distances between marks give the scale better than their heights do."""
@@ -64,8 +75,9 @@ class CardPlacer:
         if len(self.deck.places) > 1:
             fits = fit_cards(marks, self.deck, guess, _GUESSED_SLACK)
             scales += [abs(fit.pose.turn) for fit in fits for _ in range((len(fit.marks) - 1) ** 2)]
-        smallest = min(place.height for place in self.deck.places)
-        by_height = [mark.height / smallest for mark in marks if mark.is_numeral and mark.whole > 0.9]
+        by_height = [
+            mark.height / self.deck.mark_height for mark in marks if mark.is_numeral and mark.whole > 0.9
+        ]
         return statistics.median(scales or by_height or [guess])
 
     def _look_at_bare_places(self, picture: NDArray[np.uint8], fits: Sequence[Fit]) -> dict[Fit, int]:
@@ -73,7 +85,7 @@ class CardPlacer:
         rows, columns = picture.shape[:2]
         wanted, spots = [], []
         for fit in fits:
-            for index in bare_places(fit, around(fit, fits, self.deck), self.deck):
+            for index in bare_places(fit, around(fit, fits, self.deck), self.deck, self.deck.places):
                 place = self.deck.places[index]
                 at = fit.pose.locate(place)
                 if 0 < at.real < columns and 0 < at.imag < rows:
@@ -101,7 +113,7 @@ def _presence(fit: Fit, blanks: int, deck: DeckProfile) -> float:
     if len(deck.places) == 1:
         return fit.marks[0].whole * min(1.0, fit.score / 2)
     support = sum(
-        (mark.whole + 0.3 * (mark.on_card - mark.whole)) * (0.5 if is_central(deck.places[index]) else 1)
+        (mark.clarity + 0.3 * (mark.on_card - mark.whole)) * (0.5 if is_central(deck.places[index]) else 1)
         for index, mark in fit.marks.items()
     )
     return 1 / (1 + math.exp(3.2 + 1.3 * blanks - 4.6 * support))

@@ -8,14 +8,13 @@ from numpy.typing import NDArray
 
 from companion.table.deck import DeckProfile
 from companion.vision.finder import Finder, Spot
-from companion.vision.identity import is_central
 from companion.vision.marks import Mark, MarkReader
 
 # The deck's smallest marks are brought to this height: enough for the finder, and no dearer than needed.
 _WORKING_HEIGHT_PX = 14.5
 # The picture's long side in each search for an unknown scale. The finder spans the steps between them.
 _LONG_SIDES_PX = (640, 280, 1500, 3400)
-_MOST_ZOOM = 1.6
+_MOST_ZOOM = 1.4
 _SAMPLE_SPOTS = 8
 _CREDIBLE = 0.12
 
@@ -28,7 +27,7 @@ class MarkSearch:
         self._found: dict[float, list[Spot]] = {}
 
     def at_scale(self, deck: DeckProfile, px_per_mm: float) -> list[Mark]:
-        smallest = min(place.height for place in deck.places) * px_per_mm
+        smallest = deck.mark_height * px_per_mm
         zoom = min(_WORKING_HEIGHT_PX / smallest, _MOST_ZOOM, _LONG_SIDES_PX[-1] / max(self._picture.shape))
         zoom = next((done for done in self._found if 0.92 < done / zoom < 1.9), zoom)
         # Centre marks are read later, where a card's pose says they are.
@@ -39,9 +38,9 @@ class MarkSearch:
         """Estimates of pixels per millimetre from the heights of the clearest marks, cheapest first."""
         for zoom in self._zooms():
             sample = self._reader.glance(self._picture, self._spots(zoom)[:_SAMPLE_SPOTS])
-            scales = [_scale_of(mark, deck) for mark in sample if mark.whole > 0.8]
-            if scales:
-                yield statistics.median(scales)
+            clear = [mark for mark in sample if mark.clarity > 0.8]
+            if clear:
+                yield from _scales_of(clear, deck)
 
     def at_every_scale(self) -> list[Mark]:
         marks: list[Mark] = []
@@ -49,7 +48,7 @@ class MarkSearch:
             heights = [mark.height * max(self._found) for mark in marks if mark.whole > 0.5]
             if zoom * max(self._picture.shape) > 2000 and heights and min(heights) > 16:
                 break
-            known = [mark for mark in marks if mark.whole > 0.9]
+            known = [mark for mark in marks if mark.clarity > 0.9]
             spots = [spot for spot in self._spots(zoom) if not any(_is_at(mark, spot) for mark in known)]
             marks += self._reader.read(self._picture, spots)
         return distinct(marks)
@@ -68,10 +67,9 @@ class MarkSearch:
 def distinct(marks: Sequence[Mark]) -> list[Mark]:
     """The credible marks, each once. A 13 outranks the 1 and the 3 found within it."""
     kept: list[Mark] = []
-    for mark in sorted(
-        marks, key=lambda mark: -mark.whole * mark.height * (1.5 if 10 <= mark.kind <= 15 else 1)
-    ):
-        if mark.on_card > _CREDIBLE and all(abs(mark.at - other.at) > 0.7 * other.height for other in kept):
+    for mark in sorted(marks, key=lambda mark: -mark.clarity * (1.15 if 10 <= mark.kind <= 15 else 1)):
+        apart = all(abs(mark.at - other.at) > 0.7 * max(mark.height, other.height) for other in kept)
+        if mark.on_card > _CREDIBLE and apart:
             kept.append(mark)
     return kept
 
@@ -80,7 +78,12 @@ def _is_at(mark: Mark, spot: Spot) -> bool:
     return abs(mark.at - complex(spot.x, spot.y)) < 0.4 * mark.height and spot.height < 1.4 * mark.height
 
 
-def _scale_of(mark: Mark, deck: DeckProfile) -> float:
-    central = abs(mark.inward) < 0.4
-    places = [place for place in deck.places if is_central(place) == central] or deck.places
-    return mark.height / places[0].height / (1 if mark.is_numeral else 1.15)
+def _scales_of(marks: Sequence[Mark], deck: DeckProfile) -> list[float]:
+    """Marks of two sizes settle the scale. Marks of one size may be the deck's small ones or its large ones."""
+    heights = sorted(mark.height / (1 if mark.is_numeral else 1.15) for mark in marks)
+    largest = max(place.height for place in deck.places)
+    if deck.small_places == deck.places:
+        return [statistics.median(heights) / deck.mark_height]
+    height = statistics.median(height for height in heights if height < 1.5 * heights[0])
+    central = heights[-1] < 1.5 * heights[0] and statistics.median(abs(mark.inward) for mark in marks) < 0.7
+    return [height / size for size in (deck.mark_height, largest)[:: -1 if central else 1]]

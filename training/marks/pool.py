@@ -7,8 +7,10 @@ from numpy.typing import NDArray
 from tqdm import trange
 
 from companion.sim.canvas import Picture
+from companion.vision.finder import Finder
 from training import WORK
 from training.fonts import training_families
+from training.marks.mistakes import false_alarms
 from training.marks.scenes import SCENE_PX, Truths, random_scene
 
 _FOLDER = WORK / "marks"
@@ -42,6 +44,25 @@ def load_pool(scene_count: int) -> Pool:
     return Pool(scenes, np.concatenate(truths), np.concatenate(owners))
 
 
+def with_false_alarms(pool: Pool) -> Pool:
+    """Adds what the finder in use wrongly finds. It is searched for once and kept."""
+    path = _FOLDER / f"alarms-{len(pool.scenes)}.pool"
+    if not path.exists():
+        finder = Finder()
+        scenes = trange(len(pool.scenes), desc="searching for false alarms", disable=None)
+        found = [false_alarms(finder, pool.scenes[scene], pool.truths_of(scene)) for scene in scenes]
+        with path.open("wb") as file:
+            np.savez(file, truths=np.concatenate(found), owners=_owners(found))
+    alarms = np.load(path)
+    owners = np.concatenate([pool.owners, alarms["owners"]])
+    order = np.argsort(owners, kind="stable")
+    return Pool(pool.scenes, np.concatenate([pool.truths, alarms["truths"]])[order], owners[order])
+
+
+def _owners(truths: list[Truths]) -> NDArray[np.int64]:
+    return np.repeat(np.arange(len(truths)), [len(rows) for rows in truths])
+
+
 def _render(shard: int) -> None:
     rng, families = np.random.default_rng([1, shard]), training_families()
     pictures = np.empty((_SHARD_SCENES, SCENE_PX, SCENE_PX, 3), np.uint8)
@@ -51,5 +72,4 @@ def _render(shard: int) -> None:
         truths.append(truth)
     _FOLDER.mkdir(parents=True, exist_ok=True)
     np.save(_FOLDER / f"{shard}.npy", pictures)
-    owners = np.repeat(np.arange(_SHARD_SCENES), [len(truth) for truth in truths])
-    np.savez(_FOLDER / f"{shard}.npz", truths=np.concatenate(truths), owners=owners)
+    np.savez(_FOLDER / f"{shard}.npz", truths=np.concatenate(truths), owners=_owners(truths))

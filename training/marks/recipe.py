@@ -6,7 +6,7 @@ import numpy as np
 
 from training.loop import fit
 from training.marks import finder, reader
-from training.marks.pool import Pool, load_pool
+from training.marks.pool import Pool, load_pool, with_false_alarms
 from training.onnx_files import export, load_weights, resume
 
 _SCENES_A_MINUTE = 300
@@ -28,7 +28,7 @@ def train_finder(minutes: float, from_nothing: bool, start: Path | None = None) 
 
 
 def train_reader(minutes: float, from_nothing: bool, start: Path | None = None) -> None:
-    network, rng, pool = reader.Reader(), np.random.default_rng(), _pool(minutes)
+    network, rng, pool = reader.Reader(), np.random.default_rng(), with_false_alarms(_pool(minutes))
     rate = _prepare(network, "reader", from_nothing, start)
     steps = fit(
         network,

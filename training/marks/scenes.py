@@ -18,6 +18,7 @@ from companion.sim.other_cards import print_back, print_level_card
 from companion.sim.surfaces import random_surface
 from companion.table.deck import MarkPlace
 from companion.vision.mark_classes import ARROW, NO_MARK, SIGN, STAR
+from training.marks.busy_tables import busy_table
 from training.marks.designs import Families, random_design
 
 SCENE_PX = 320
@@ -48,7 +49,7 @@ def random_scene(rng: Generator, families: Families) -> tuple[Picture, Truths]:
     smallest = min(place.height for place in design.places)
     tallest_px = 44 if design.look is Look.TILE else 28
     px_per_mm = math.exp(rng.uniform(math.log(10), math.log(tallest_px))) / smallest
-    picture = random_surface(rng, SCENE_PX, SCENE_PX)
+    picture = busy_table(rng, SCENE_PX) if rng.random() < 0.3 else random_surface(rng, SCENE_PX, SCENE_PX)
     laid = _lay_out(rng, design, px_per_mm)
     light, reach = (
         rng.uniform(0, 2 * math.pi),
