@@ -1,0 +1,62 @@
+from dataclasses import replace
+
+import pytest
+
+from companion.rules.notation import parse_cards
+from companion.sim.scene import Arm, Spot, Where
+from companion.table.outlines import contains
+from companion.table.table_view import Flaw
+from tests.vision.table.tables import BOARD_TABLE, CARD_TABLE, ROUND, TURN, Table, cards_in, groups, tops
+
+
+@pytest.mark.parametrize("seed", [0, 2, 10], ids=["wood", "coarse cloth", "checked cloth"])
+def test_a_pile_under_a_hand_is_unknown_and_not_empty(seed):
+    table = Table(replace(CARD_TABLE, seed=seed))
+    view = table.read(replace(ROUND, arms=(Arm(2, Spot(Where.PILE, 2)), Arm(0, Spot(Where.PILE, 0)))))
+    assert tops(view)[::2] == ["unknown", "unknown"]
+    assert groups(view.seats[1]) == ["b1 b2 b7 b11"]
+
+
+def test_a_hand_resting_on_a_group_hides_it_and_changes_nothing():
+    table = Table()
+    before = table.read(ROUND)
+    resting = replace(ROUND, arms=(Arm(1, Spot(Where.GROUP, 1)),))
+    for table.seconds in (1, 11):
+        view = table.read(resting)
+        assert (view.seats[1].groups, view.seats[1].lone, view.seats[1].hidden) == ((), (), True)
+        assert view.hides(before.seats[1].groups[0].cards[0].outline)
+        assert groups(view.seats[0]) == groups(before.seats[0])
+    assert cards_in(table.read(ROUND)) == cards_in(before)
+
+
+@pytest.mark.parametrize("over", [Spot(Where.PILE, 2), Spot(Where.DRAW)])
+def test_cards_in_a_hand_are_never_reported(over):
+    view = Table().read(replace(ROUND, arms=(Arm(2, over, parse_cards("r10 g10 y10")),)))
+    assert "10" not in str(cards_in(view))
+
+
+def test_a_glass_hides_the_group_that_it_stands_on():
+    view = Table().read(replace(ROUND, glasses=(Spot(Where.GROUP, 1),)))
+    assert (view.seats[1].groups, view.seats[1].hidden) == ((), True)
+
+
+def test_glare_on_a_group_is_pointed_at_and_nothing_is_guessed():
+    table, spot = Table(), Spot(Where.GROUP, 0, 1)
+    view = table.read(replace(ROUND, glare=(spot,)))
+    [advice] = view.advice
+    assert (advice.flaw, advice.seat) == (Flaw.GLARE, 0)
+    assert contains(advice.outline, table.studio.locate(ROUND, spot))
+    assert "v12" not in str(cards_in(view))
+
+
+def test_dice_that_an_arm_covered_are_not_freshly_rolled():
+    table = Table(BOARD_TABLE)
+    table.read(TURN)
+    assert len(table.read(replace(TURN, arms=(Arm(0, Spot(Where.DICE)),))).dice) < 2
+    assert [lying.since for lying in table.read(TURN).dice] == [0, 0]
+
+
+def test_a_tower_under_a_hand_is_hidden_and_not_gone():
+    stones = Table(BOARD_TABLE).read(replace(TURN, arms=(Arm(0, Spot(Where.FIELD, index=4)),))).stones
+    assert 4 in stones.hidden_fields
+    assert "red" not in stones.track

@@ -1,0 +1,28 @@
+import cv2
+import pytest
+
+from companion.table.table_view import Advice, Flaw
+from companion.wording.picture import advice
+from tests.vision.table.tables import ROUND, Table, cards_in
+
+
+@pytest.mark.parametrize(
+    ("spoil", "flaw"),
+    [
+        (lambda picture: picture // 5, Flaw.DARK),
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 3), Flaw.BLURRED),
+        (lambda picture: cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), Flaw.FAR),
+    ],
+    ids=list(map(str, (Flaw.DARK, Flaw.BLURRED, Flaw.FAR))),
+)
+def test_a_poor_picture_gets_advice_until_it_is_mended(spoil, flaw):
+    table = Table()
+    assert table.reader.read(spoil(table.studio.picture(ROUND))).advice == (Advice(flaw),)
+    mended = table.read(ROUND)
+    assert mended.advice == ()
+    assert cards_in(mended)[1] == ["g13", "y14", "empty", "v15"]
+
+
+def test_each_flaw_has_its_own_remedy():
+    assert len({advice(Advice(flaw)) for flaw in Flaw}) == len(Flaw)
+    assert "before Ann" in advice(Advice(Flaw.GLARE, seat=0), "Ann")
