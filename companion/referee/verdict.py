@@ -45,7 +45,7 @@ class Cause(Enum):
 
 @dataclass(frozen=True)
 class Verdict:
-    """`culprits` are the cards to point at. `rival` is the other reading of the first, if that is the cause."""
+    """`culprits` are the cards to point at. `rival` is the first one's other plausible reading."""
 
     outcome: Outcome
     level: Level

@@ -20,7 +20,7 @@ _OVERLAP_PX = 32
 
 @dataclass(frozen=True, slots=True)
 class Spot:
-    """Where a mark may be, in pixels. `angle` turns upright text clockwise, and is known up to a half-turn."""
+    """Where a mark may be, in pixels. `angle` turns upright text clockwise, up to a half-turn."""
 
     x: float
     y: float

@@ -85,7 +85,7 @@ class CardPlacer:
         rows, columns = picture.shape[:2]
         wanted, spots = [], []
         for fit in fits:
-            for index in bare_places(fit, around(fit, fits, self.deck), self.deck, self.deck.places):
+            for index in bare_places(fit, around(fit, fits, self.deck), self.deck):
                 place = self.deck.places[index]
                 at = fit.pose.locate(place)
                 if 0 < at.real < columns and 0 < at.imag < rows:

@@ -30,7 +30,7 @@ _CROSSWISE_COST = 4.0
 
 @dataclass(frozen=True)
 class Proposals:
-    """One row a pose. `matches` and `gains` have a column for each place; `seeds` are the marks that proposed it."""
+    """A row for each pose, and in `matches` and `gains` a column for each place. `seeds` proposed it."""
 
     at: Complexes
     turn: Complexes

@@ -79,7 +79,7 @@ def _is_at(mark: Mark, spot: Spot) -> bool:
 
 
 def _scales_of(marks: Sequence[Mark], deck: DeckProfile) -> list[float]:
-    """Marks of two sizes settle the scale. Marks of one size may be the deck's small ones or its large ones."""
+    """Marks of two sizes settle the scale. Marks of one size may be the small ones or the large ones."""
     heights = sorted(mark.height / (1 if mark.is_numeral else 1.15) for mark in marks)
     largest = max(place.height for place in deck.places)
     if deck.small_places == deck.places:

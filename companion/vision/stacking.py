@@ -11,9 +11,9 @@ _BARE_PLACE_COST = 1.5
 _ROUNDS = 3
 
 
-def settle(fits: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
+def settle(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
     """Joins the fits that are one card, and gives each card the pose that agrees best with the others."""
-    fits = _choose_rivals(fits, deck)
+    fits = _choose_rivals(fitted, deck)
     for fit in sorted(fits, key=lambda fit: fit.score):
         if fit not in fits:
             continue
@@ -21,51 +21,12 @@ def settle(fits: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
         if any(_is_piece(fit, other, deck) for other in others):
             fits.remove(fit)
         elif len(fit.marks) == 1 or _misfit(fit, others, deck) > 0:
-            _merge(fit, others, fits, deck)
+            for other in others:
+                if joined := _joined(fit, other, deck):
+                    fits[fits.index(other)] = joined
+                    fits.remove(fit)
+                    break
     return _choose_rivals(fits, deck)
-
-
-def _is_piece(fit: Fit, other: Fit, deck: DeckProfile) -> bool:
-    """What shows of a covered large mark can look like a small one."""
-    large = [place for place in deck.places if place not in deck.small_places]
-    if len(other.marks) < 2 or not large:
-        return False
-    points = [other.pose.local(mark.at) for mark in fit.marks.values()]
-    pieces = sum(abs(at - complex(place.x, place.y)) < 0.7 * place.height for at in points for place in large)
-    return pieces >= sum(mark.clarity > 0.9 for mark in fit.marks.values()) and pieces > 0
-
-
-def _merge(fit: Fit, others: Sequence[Fit], fits: list[Fit], deck: DeckProfile) -> None:
-    """Hands the marks over to a card at whose empty places they all lie, if there is one."""
-    for other in others:
-        for pose in other.rivals:
-            homes = {
-                index: mark
-                for mark in fit.marks.values()
-                for index, place in enumerate(deck.places)
-                if index not in pose.marks
-                and abs(pose.pose.local(mark.at) - complex(place.x, place.y)) < 0.6 * place.height
-            }
-            if len(homes) == len(fit.marks) and len(pose.marks) > 1:
-                marks = pose.marks | homes
-                joined = Fit(refined(pose.pose, marks, deck), marks, pose.score + fit.score)
-                joined.rivals.append(joined)
-                fits[fits.index(other)] = joined
-                fits.remove(fit)
-                return
-
-
-def _choose_rivals(fits: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
-    fits = list(fits)
-    for _ in range(_ROUNDS):
-        before = list(fits)
-        for index, fit in enumerate(fits):
-            if len(fit.rivals) > 1:
-                others = around(fit, fits, deck)
-                fits[index] = max(fit.rivals, key=lambda rival: _merit(rival, others, deck))
-        if fits == before:
-            break
-    return fits
 
 
 def around(fit: Fit, fits: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
@@ -73,25 +34,65 @@ def around(fit: Fit, fits: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
     return [other for other in fits if other is not fit and abs(other.pose.at - fit.pose.at) < reach]
 
 
-def bare_places(fit: Fit, others: Sequence[Fit], deck: DeckProfile, among: Sequence[MarkPlace]) -> list[int]:
+def bare_places(fit: Fit, others: Sequence[Fit], deck: DeckProfile) -> list[int]:
     """The places that have no mark, though no other card lies on them."""
-    above = [other for other in others if not lies_under(other, fit, deck)]
+    above = [other for other in others if not _lies_under(other, fit, deck)]
     return [
         index
         for index, place in enumerate(deck.places)
         if index not in fit.marks
-        and place in among
         and not any(other.pose.covers(fit.pose.locate(place), deck, 0.6 * place.height) for other in above)
     ]
 
 
-def lies_under(fit: Fit, other: Fit, deck: DeckProfile) -> bool:
+def _choose_rivals(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
+    fits = list(fitted)
+    for _ in range(_ROUNDS):
+        before = list(fits)
+        for index, fit in enumerate(fits):
+            if len(fit.rivals) > 1:
+                others = around(fit, fits, deck)
+                merits = [rival.score - _misfit(rival, others, deck) for rival in fit.rivals]
+                fits[index] = fit.rivals[merits.index(max(merits))]
+        if fits == before:
+            break
+    return fits
+
+
+def _misfit(fit: Fit, others: Sequence[Fit], deck: DeckProfile) -> float:
+    conflicts = sum(_lies_under(fit, other, deck) and _lies_under(other, fit, deck) for other in others)
+    bare = sum(deck.places[index] in deck.small_places for index in bare_places(fit, others, deck))
+    return _CONFLICT_COST * conflicts + _BARE_PLACE_COST * bare
+
+
+def _lies_under(fit: Fit, other: Fit, deck: DeckProfile) -> bool:
     """Whether a whole mark of the other card shows within this one's outline."""
     return any(mark.whole > 0.5 and fit.pose.covers(mark.at, deck, -2) for mark in other.marks.values())
 
 
-def _misfit(fit: Fit, others: Sequence[Fit], deck: DeckProfile) -> float:
-    conflicts = sum(lies_under(fit, other, deck) and lies_under(other, fit, deck) for other in others)
-    return _CONFLICT_COST * conflicts + _BARE_PLACE_COST * len(
-        bare_places(fit, others, deck, deck.small_places)
-    )
+def _is_piece(fit: Fit, other: Fit, deck: DeckProfile) -> bool:
+    """What shows of a covered large mark can look like a small one."""
+    large = [place for place in deck.places if place not in deck.small_places] if len(other.marks) > 1 else []
+    pieces = sum(_is_at(mark.at, other, place, 0.7) for mark in fit.marks.values() for place in large)
+    return pieces >= max(1, sum(mark.clarity > 0.9 for mark in fit.marks.values()))
+
+
+def _joined(fit: Fit, other: Fit, deck: DeckProfile) -> Fit | None:
+    """Both as one card, if this one's marks all lie at the other's empty places."""
+    for card in other.rivals if len(other.marks) > 1 else ():
+        homes = {
+            index: mark
+            for mark in fit.marks.values()
+            for index, place in enumerate(deck.places)
+            if index not in card.marks and _is_at(mark.at, card, place, 0.6)
+        }
+        if len(homes) == len(fit.marks):
+            marks = card.marks | homes
+            joined = Fit(refined(card.pose, marks, deck), marks, card.score + fit.score)
+            joined.rivals.append(joined)
+            return joined
+    return None
+
+
+def _is_at(point: complex, card: Fit, place: MarkPlace, heights: float) -> bool:
+    return abs(card.pose.local(point) - complex(place.x, place.y)) < heights * place.height

@@ -25,7 +25,7 @@ def flaw_text(flaw: DeckFlaw) -> str:
             count,
         ),
         Problem.COLOURS_CLOSE: _(
-            "{photo} and {other}: the colours are too close to tell apart. Show each colour once, in whiter light."
+            "{photo} and {other}: the colours are too close to tell apart. Try whiter light."
         ),
     }[flaw.problem]
     return text.format(photo=flaw.photo, other=flaw.other, numbers=all_of(flaw.numbers))

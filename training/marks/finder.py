@@ -73,7 +73,7 @@ def losses(finder: Finder, pool: Pool, rng: Generator) -> Losses:
 
 
 def _targets(truths: Truths, left: int, top: int) -> NDArray[np.float32]:
-    """Planes: heat, log height, the doubled axis's sine and cosine, whether the cell counts, whether a numeral."""
+    """Planes: heat, log height, the doubled axis's sine and cosine, counted, and numeral."""
     cells = np.arange(_WINDOW_PX // STRIDE) * STRIDE + (STRIDE - 1) / 2
     planes = np.zeros((6, len(cells), len(cells)), np.float32)
     planes[4] = 1

@@ -19,7 +19,8 @@ OUTPUTS = ("classes", "ink", "axis", "inward", "upright", "placing", "features")
 SHAPE = (3, CROP_PX, CROP_PX)
 BATCH = 96
 
-# Below the first share in view a mark is cut off, and above the second it must be read. Between, either is right.
+# With less than the first share in view a mark is cut off, and with more than the second it must be read.
+# Between them, either is right.
 _HIDDEN, _IN_VIEW = 0.62, 0.88
 
 

@@ -74,7 +74,7 @@ def measure_shape(
 
 
 def _samples(picture: NDArray[np.uint8], marks: Sequence[Mark]) -> list[_Sample]:
-    """A photo has each number once, so the marks that read alike are one card. 6 and 9 read too much alike."""
+    """A photo has each number once, so marks that read alike are one card. 6 and 9 are left out."""
     cards = defaultdict(list)
     for mark in marks:
         if mark.is_numeral and mark.kind not in (0, 6, 9) and mark.chances.max() > 0.5:
@@ -112,7 +112,7 @@ def _aligned(samples: list[_Sample]) -> list[_Sample]:
 def _edges(
     samples: Sequence[_Sample], places: NDArray[np.complex128], heights: NDArray[np.float64]
 ) -> tuple[float, float, float, float]:
-    """Left, right, top and bottom. With all cards stacked, their edges add up and the table's pattern does not."""
+    """Left, right, top and bottom. With all cards stacked, their edges add up and the table's do not."""
     half_width, half_length = (
         np.abs(places.real).max() + _STACK_REACH,
         np.abs(places.imag).max() + _STACK_REACH,

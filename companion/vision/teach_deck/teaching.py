@@ -53,7 +53,7 @@ class _Sheet:
 
 
 def teach_deck(name: str, photos: Sequence[Photo], template: DeckProfile) -> Lesson:
-    """The template gives what photos cannot: the card's length, the copies, and inks to name the colours by."""
+    """The template gives what photos cannot: the card's length, its copies, and inks to name colours by."""
     numbered = [photo for photo in photos if photo.shows is Face.NUMBER]
     loose = CardPlacer(replace(template, examples=()))
     # Three photos hold enough cards to measure, and searching every scale is the slow part.

@@ -1,0 +1,38 @@
+"""python -m training: renders scenes, trains the models and exports them to ONNX."""
+
+from pathlib import Path
+
+import click
+
+from training import dice, stones
+from training.marks.recipe import train_finder, train_reader
+from training.onnx_files import CANDIDATES
+
+# Processor minutes, as for the shipped models. The model card says what they started from.
+MINUTES = {"finder": 7, "reader": 25, "dice": 45, "stones": 20}
+
+
+@click.command()
+@click.argument("models", nargs=-1, type=click.Choice(list(MINUTES)))
+@click.option(
+    "--longer", type=click.FloatRange(0, min_open=True), default=1.0, help="Multiplies the minutes."
+)
+@click.option("--from-nothing", is_flag=True, help="Start from random weights, not from the newest models.")
+@click.option(
+    "--start",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Start the finder and the reader from finder.onnx and reader.onnx in this folder.",
+)
+def main(models: tuple[str, ...], longer: float, from_nothing: bool, start: Path | None) -> None:
+    """Train the named models, or all of them."""
+    for name in models or MINUTES:
+        minutes = MINUTES[name] * longer
+        if name in ("finder", "reader"):
+            (train_finder if name == "finder" else train_reader)(minutes, from_nothing, start)
+        else:
+            (dice if name == "dice" else stones).train(minutes, from_nothing)
+    click.echo(f"The new models are in {CANDIDATES}. Measure them before you copy them to models/.")
+
+
+if __name__ == "__main__":
+    main()
