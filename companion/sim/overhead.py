@@ -31,7 +31,7 @@ def matrix(pose: Pose, scale: float = 1.0, origin: Point = (0, 0)) -> Homography
 
 def project(homography: Homography, points: ArrayLike) -> NDArray[np.float64]:
     flat = np.asarray(points, np.float64).reshape(-1, 1, 2)
-    return np.asarray(cv2.perspectiveTransform(flat, homography)).reshape(-1, 2)
+    return np.asarray(cv2.perspectiveTransform(flat, homography), np.float64).reshape(-1, 2)
 
 
 def near(homography: Homography, point: Point) -> Affine:

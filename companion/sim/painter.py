@@ -79,7 +79,8 @@ class Painter:
                 paste(part, self._arms[seat], self._arm_map(thing, to_part)[:2])
 
     def _arm_map(self, limb: Limb, to_picture: Homography) -> Homography:
-        return np.vstack([near(to_picture, limb.pose[:2]), (0, 0, 1)]) @ matrix(limb.pose, 1, PALM_MM)
+        local: Homography = np.vstack([near(to_picture, limb.pose[:2]), (0, 0, 1)])
+        return local @ matrix(limb.pose, 1, PALM_MM)
 
     def _card(self, shows: Card | Print) -> Picture:
         if shows not in self._cards:

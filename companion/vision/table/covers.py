@@ -84,7 +84,7 @@ def _on_cards(overview: Overview, cards: Mask) -> Mask:
 
 def _is_sharp(blob: Blob, sharp: Mask, exposed: Mask) -> bool:
     x, y = blob.contour()[:, 0].T
-    return np.count_nonzero((sharp & exposed)[y, x]) > _LEAST_SHARP_SHARE * np.count_nonzero(exposed[y, x])
+    return bool((sharp & exposed)[y, x].sum() > _LEAST_SHARP_SHARE * exposed[y, x].sum())
 
 
 def _is_cards(blob: Blob, grid: Grid, deck: DeckProfile) -> bool:

@@ -90,7 +90,7 @@ class Grid:
             return 0.0
         inside = np.zeros_like(part)
         cv2.fillPoly(inside, [corners], (255,), offset=(-int(left), -int(top)))
-        return float(np.count_nonzero(part & inside) / max(np.count_nonzero(inside), 1))
+        return cv2.countNonZero(part & inside) / max(cv2.countNonZero(inside), 1)
 
     def holds(self, blob: Blob, point: Point) -> bool:
         row, column = (
@@ -139,7 +139,7 @@ class Grid:
         return self.shrunk(self.grown(mask, millimetres / 2), millimetres / 2) | mask
 
     def _corners(self, outline: Outline) -> NDArray[np.int32]:
-        return np.floor(np.array(outline) / self.cell_px).astype(np.int32)
+        return np.asarray(np.floor(np.array(outline) / self.cell_px), np.int32)
 
 
 @cache

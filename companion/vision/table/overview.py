@@ -5,6 +5,7 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from companion.table.layout import TableProfile
 from companion.vision.board.light import light_change
@@ -141,7 +142,7 @@ def _shrink(picture: Picture, grid: Grid) -> Picture:
     return np.asarray(cv2.resize(near, grid.size), np.uint8)
 
 
-def _light_drift(empty: Picture, small: Picture, bare: Mask) -> np.ndarray[tuple[int], np.dtype[np.float64]]:
+def _light_drift(empty: Picture, small: Picture, bare: Mask) -> NDArray[np.float64]:
     """Daylight fades too slowly for any two pictures to differ."""
     sample = np.s_[::8, ::8]
     where = bare[sample] > 0

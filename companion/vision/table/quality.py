@@ -10,6 +10,7 @@ from companion.table.deck import DeckProfile
 from companion.table.geometry import Outline, middle
 from companion.table.outlines import overlap
 from companion.table.table_view import Advice, Flaw
+from companion.table.view import Layout
 from companion.vision.board.resample import grey
 from companion.vision.table.covers import Covers
 from companion.vision.table.grid import Picture
@@ -30,17 +31,31 @@ def judge_picture(
 ) -> tuple[Advice, ...]:
     """`zones` are where the game is played: glare anywhere else does no harm."""
     seats = [seat.outline for seat in overview.located.places.seats]
-    things = [*cards, *covers.face_down]
-    advice = [Advice(Flaw.DARK)] if is_dark(overview.picture, bool(things)) else []
-    if overview.scale_error and is_far(overview.px_per_mm, deck):
-        advice.append(Advice(Flaw.FAR))
-    elif is_blurred(blur_mm(overview.located.frame, things, overview.px_per_mm, deck), deck):
-        advice.append(Advice(Flaw.BLURRED))
+    px_per_mm = overview.px_per_mm if overview.scale_error else None
+    advice = _flaws_all_over(overview.located.frame, [*cards, *covers.face_down], px_per_mm, deck)
     for glare in covers.glare:
         if any(overlap(glare, zone) for zone in zones):
             seat = next((i for i, outline in enumerate(seats) if overlap((middle(glare),), outline)), None)
             advice.append(Advice(Flaw.GLARE, glare, seat))
     return tuple(advice)
+
+
+def judge_aim(picture: Picture, layout: Layout, deck: DeckProfile) -> tuple[Advice, ...]:
+    """For aiming the camera before a table is taught, from the layout of a few cards laid out for that."""
+    cards = [card.outline for group in layout.groups for card in group.cards]
+    glare = (Advice(Flaw.GLARE, doubt.card.outline) for doubt in layout.doubts if not doubt.card.openness)
+    return (*_flaws_all_over(picture, cards, layout.px_per_mm if cards else None, deck), *glare)
+
+
+def _flaws_all_over(
+    picture: Picture, cards: Sequence[Outline], px_per_mm: float | None, deck: DeckProfile
+) -> list[Advice]:
+    advice = [Advice(Flaw.DARK)] if is_dark(picture, bool(cards)) else []
+    if px_per_mm and is_far(px_per_mm, deck):
+        advice.append(Advice(Flaw.FAR))
+    elif px_per_mm and is_blurred(blur_mm(picture, cards, px_per_mm, deck), deck):
+        advice.append(Advice(Flaw.BLURRED))
+    return advice
 
 
 def is_dark(picture: Picture, with_cards: bool) -> bool:

@@ -14,8 +14,9 @@ from companion.table.table_view import Advice, Flaw, TableView
 from companion.table.view import SeenStones
 from companion.vision.board.stones import StoneReader
 from companion.vision.table.composer import Composer
-from companion.vision.table.covers import Covers, find_covers
-from companion.vision.table.grid import Grid, Mask, Picture, blobs, mask_of
+from companion.vision.table.cover_history import CoverHistory
+from companion.vision.table.covers import Covers
+from companion.vision.table.grid import Grid, Mask, Picture, blobs
 from companion.vision.table.lying_cards import LyingCards
 from companion.vision.table.lying_dice import LyingDice
 from companion.vision.table.overview import Overview, Surveyor
@@ -24,10 +25,6 @@ from companion.vision.table.stillness import Stillness
 
 # The preview shows only the edges of a plain sleeve move. What lies between them moves too.
 _SLEEVE_MM = 110
-# A cover is furniture, such as a new cloth, if it has not stirred for this long or is this large a share
-# of the picture. Otherwise a table that differs from the taught one would stay hidden for good.
-_FURNITURE_SECONDS = 120
-_FURNITURE_SHARE = 0.3
 _PILE_ZONE_MM = 75
 
 
@@ -48,7 +45,7 @@ class TableReader:
         self._wanted: list[Outline | None] = [None]
         self._view = TableView(number=-1)
         self._stale = self._hidden = np.zeros((0, 0), np.uint8)
-        self._changed_at = np.zeros((0, 0), np.float32)
+        self._history: CoverHistory | None = None
 
     @property
     def picture(self) -> Picture | None:
@@ -114,11 +111,10 @@ class TableReader:
             self._surveyor.scale_error = self._cards.measure_scale(overview, overview.changed)
             overview = self._surveyor.survey(picture) if self._surveyor.scale_error else overview
         grid = overview.grid
-        if self._overview is None or self._overview.grid != grid:
-            self._stale, self._changed_at = grid.blank(), np.zeros(grid.size[::-1], np.float32)
+        if self._history is None or self._overview is None or self._overview.grid != grid:
+            self._stale, self._history = grid.blank(), CoverHistory(grid, self._deck)
             self._cards.clusters = []
         self._overview = overview
-        self._changed_at[overview.changed > 0] = seconds
         self._stale |= overview.changed | grid.fill(place for place in self._wanted if place)
         if None in self._wanted:
             self._stale = ~grid.blank()
@@ -126,14 +122,16 @@ class TableReader:
 
         moving = self._moving(grid)
         waiting = self._cards.update(overview, self._stale, moving)
-        overview, covers = self._covers(overview, seconds)
+        overview, covers = self._covers(overview, self._history, seconds)
+        self._judge(overview, covers)
         self._hidden = covers.mask | waiting
+        if Advice(Flaw.DARK) in self._advice and not self._cards.clusters:
+            self._hidden = ~grid.blank()
         if self._dice:
             cards = grid.fill([*self._cards.outlines(), *covers.face_down])
             self._dice.update(overview, self._stale, self._hidden | moving, cards, self._view.number + 1)
         self._read_stones(overview)
         self._stale = waiting | (self._stale & moving)
-        self._judge(overview, covers)
         return overview
 
     def _moving(self, grid: Grid) -> Mask:
@@ -143,20 +141,14 @@ class TableReader:
         filled = coarse.bridged(unread, _SLEEVE_MM)
         return np.asarray(cv2.resize(filled, grid.size, interpolation=cv2.INTER_NEAREST), np.uint8)
 
-    def _covers(self, overview: Overview, seconds: float) -> tuple[Overview, Covers]:
+    def _covers(self, overview: Overview, history: CoverHistory, seconds: float) -> tuple[Overview, Covers]:
         cards = overview.grid.fill(self._cards.outlines())
-        covers = find_covers(overview, cards, self._deck)
-        unstirred = mask_of(self._changed_at < seconds - _FURNITURE_SECONDS) & ~overview.grid.fill(
-            covers.glare
-        )
-        furniture = overview.grid.blank()
-        for blob in blobs(covers.mask):
-            if blob.mask.sum() > _FURNITURE_SHARE * cards.size or blob.share(unstirred) > 0.98:
-                blob.add_to(furniture)
+        covers = history.covers(overview, cards, seconds)
+        furniture = history.furniture(overview, covers, cards, seconds)
         if not furniture.any():
             return overview, covers
-        self._overview = self._surveyor.furnish(overview, overview.grid.grown(furniture, 5) & ~cards)
-        return self._overview, find_covers(self._overview, cards, self._deck)
+        self._overview = self._surveyor.furnish(overview, furniture)
+        return self._overview, history.covers(self._overview, cards, seconds)
 
     def _read_stones(self, overview: Overview) -> None:
         grid, located = overview.grid, overview.located

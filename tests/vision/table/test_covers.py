@@ -60,3 +60,28 @@ def test_a_tower_under_a_hand_is_hidden_and_not_gone():
     stones = Table(BOARD_TABLE).read(replace(TURN, arms=(Arm(0, Spot(Where.FIELD, index=4)),))).stones
     assert 4 in stones.hidden_fields
     assert "red" not in stones.track
+
+
+def test_a_phone_put_on_a_group_hides_it_however_long_it_lies_there():
+    table = Table()
+    card = table.read(ROUND).seats[1].groups[0].cards[1]
+    picture, (x, y) = table.studio.picture(ROUND).copy(), map(round, card.at)
+    picture[y - 100 : y + 140, x - 95 : x + 95] = 20
+    for seconds in (1, 300, 600):
+        assert table.reader.read(picture, seconds).hides(card.outline)
+
+
+def test_a_glass_that_is_left_standing_becomes_part_of_the_table():
+    table, scene = Table(), replace(ROUND, glasses=(Spot(Where.SEAT, 2),))
+    assert table.read(scene).seats[2].hidden
+    table.seconds = 300
+    assert table.read(scene).hidden == table.read(ROUND).hidden == ()
+
+
+def test_someone_leaning_over_half_the_table_hides_it():
+    table = Table()
+    table.read(ROUND)
+    picture = table.studio.picture(ROUND).copy()
+    picture[:750] = (120, 60, 30)
+    view = table.reader.read(picture, 1)
+    assert (view.seats[0].hidden, tops(view)[0]) == (True, "unknown")
