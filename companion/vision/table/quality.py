@@ -64,6 +64,11 @@ def is_dark(picture: Picture, with_cards: bool) -> bool:
     return bool(brightest < (_DARKEST_CARDS if with_cards else _DARKEST_TABLE))
 
 
+def is_black(picture: Picture) -> bool:
+    """Too dark to tell even whether anything has changed."""
+    return is_dark(picture, with_cards=False)
+
+
 def is_far(px_per_mm: float, deck: DeckProfile) -> bool:
     return px_per_mm * _mark_mm(deck) < _SMALLEST_MARK_PX
 

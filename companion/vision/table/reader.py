@@ -20,7 +20,7 @@ from companion.vision.table.grid import Grid, Mask, Picture, blobs
 from companion.vision.table.lying_cards import LyingCards
 from companion.vision.table.lying_dice import LyingDice
 from companion.vision.table.overview import Overview, Surveyor
-from companion.vision.table.quality import judge_picture
+from companion.vision.table.quality import is_black, judge_picture
 from companion.vision.table.stillness import Stillness
 
 # The preview shows only the edges of a plain sleeve move. What lies between them moves too.
@@ -125,7 +125,7 @@ class TableReader:
         overview, covers = self._covers(overview, self._history, seconds)
         self._judge(overview, covers)
         self._hidden = covers.mask | waiting
-        if Advice(Flaw.DARK) in self._advice and not self._cards.clusters:
+        if Advice(Flaw.DARK) in self._advice and (not self._cards.clusters or is_black(overview.picture)):
             self._hidden = ~grid.blank()
         if self._dice:
             cards = grid.fill([*self._cards.outlines(), *covers.face_down])
