@@ -18,6 +18,7 @@ from companion.table.layout import LEVEL_FIELDS, TRACK_FIELDS, Places
 from companion.table.view import SeenStones
 
 _DIE_MM = 16
+_MESH = 8
 _FLOOR = (70, 74, 78)
 
 
@@ -50,9 +51,15 @@ class Overhead:
 
     def see(self, table: Picture) -> Picture:
         height, width = table.shape[:2]
-        pixels = np.indices((height, width), np.float32)[::-1].reshape(2, -1).T
-        source = self.to_table(pixels, (width, height)).reshape(height, width, 2)
-        x, y = (np.ascontiguousarray(source[..., axis], np.float32) for axis in (0, 1))
+        # The map is smooth, so it is computed on a mesh that reaches a little past the picture.
+        knots = (np.indices((width // _MESH + 3, height // _MESH + 3)).T - 0.5) * _MESH - 0.5
+        source = self.to_table(knots, (width, height)).reshape(knots.shape)
+        x, y = (
+            cv2.resize(np.ascontiguousarray(axis.T, np.float32), None, fx=_MESH, fy=_MESH)[_MESH:, _MESH:][
+                :height, :width
+            ]
+            for axis in source.T
+        )
         return np.asarray(cv2.remap(table, x, y, cv2.INTER_LINEAR, borderValue=_FLOOR), np.uint8)
 
 

@@ -119,7 +119,7 @@ def _trace(picture: Picture, start: Points, end: Points, leeway: float) -> Point
 
 
 def _steps(strip: Floats) -> tuple[Points, NDArray[np.bool_]]:
-    """Where each row, which runs inwards, changes colour most (from -1 to 1), and whether it does so clearly."""
+    """Where each row, running inwards from -1 to 1, changes colour most, and whether it does so clearly."""
     # The median wipes out thin lines, such as a border printed just inside the edge, and keeps steps.
     padded = np.pad(strip, ((0, 0), (4, 4), (0, 0)), "edge")
     smooth = np.median(np.lib.stride_tricks.sliding_window_view(padded, 9, axis=1), axis=3)
