@@ -1,0 +1,70 @@
+"""The demo's camera: it films simulated players at a simulated table."""
+
+import threading
+from collections.abc import Callable, Iterator
+
+from companion.camera.preview import FRAME_SECONDS, preview_of
+from companion.camera.protocol import EndOfFramesError, Frame, Picture
+from companion.rules import Setup
+from companion.sim.director import Director
+from companion.sim.motion import between
+from companion.sim.scene import Scene
+from companion.sim.studio import Studio
+from companion.ui.models.chores import ignore
+from companion.ui.models.photo import Photo
+
+SHOWN_SIDE_PX = 640
+
+
+class DemoCamera:
+    """Its clock advances with the frames that are asked for, so a slow computer slows the players down."""
+
+    description = "a simulated table"
+
+    def __init__(self, studio: Studio, setup: Setup, seed: int) -> None:
+        self.photo: Photo | None = None
+        self.paused = False
+        self.speed = 1
+        self.foul_wanted = False
+        self.on_frame: Callable[[], object] = ignore
+        self._studio = studio
+        self._director = Director(setup, seed, seats=studio.setup.seats)
+        self._scenes = self._film()
+        self._scene: Scene | None = None
+        self._picture = studio.empty()
+        self._preview = preview_of(self._picture)
+        self._frames = 0
+        self._closed = threading.Event()
+
+    def frame(self) -> Frame:
+        self._closed.wait(FRAME_SECONDS / self.speed)
+        # The players pause only once their arms are out of the picture.
+        resting = self.paused and self._scene is not None and not self._scene.arms
+        scene = self._scene if resting else next(self._scenes, None)
+        if scene is None:
+            raise EndOfFramesError
+        if scene != self._scene:
+            self._scene, self._picture = scene, self._studio.picture(scene)
+            self._preview = preview_of(self._picture)
+            self.photo = Photo.of(self._picture, side=SHOWN_SIDE_PX)
+            self.on_frame()
+        self._frames += 1
+        return Frame(self._preview, self._frames * FRAME_SECONDS)
+
+    def picture(self) -> Picture:
+        return self._picture.copy()
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def _film(self) -> Iterator[Scene]:
+        before, asked = None, False
+        for shot in self._director:
+            yield from between(before, shot.scene, shot.seat) if before else ()
+            before = shot.scene
+            if shot.event and shot.event.foul and asked:
+                self.foul_wanted = asked = False
+            yield from [shot.scene] * max(1, round(shot.seconds / FRAME_SECONDS))
+            if self.foul_wanted and not asked:
+                self._director.request_foul()
+                asked = True

@@ -1,0 +1,130 @@
+"""Joins the screens to the loop that runs the game, and keeps them running."""
+
+import logging
+import signal
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from kivy.base import ExceptionHandler, ExceptionManager, runTouchApp, stopTouchApp
+from kivy.clock import Clock
+from kivy.core.window import Window
+
+from companion.camera.protocol import Camera
+from companion.live.loop import Live
+from companion.live.snapshot import Snapshot
+from companion.store.games import GameStore
+from companion.store.settings import Settings
+from companion.table.deck import DeckProfile
+from companion.table.layout import TableProfile
+from companion.ui.models.chores import Chores
+from companion.ui.models.game import Game
+from companion.ui.models.past_games import PastGames
+from companion.ui.models.preferences import Preferences
+from companion.ui.models.services import NO_CAMERA, Services
+from companion.ui.page import Page
+from companion.ui.screens.dialogs import tell, tell_trouble
+from companion.ui.screens.home import Home
+from companion.ui.screens.play import Play
+from companion.ui.shell import Shell
+from companion.ui.speaker import Speaker
+from companion.wording.language import _, use_language
+
+_log = logging.getLogger(__name__)
+TITLE = "Level 8"
+# A second error this soon after the first means that the game's own screen is what fails.
+RELAPSE_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Equipment:
+    """What the command has opened. Without `games`, nothing is saved."""
+
+    settings: Settings
+    deck: DeckProfile
+    table: TableProfile | None = None
+    camera: Camera | None = None
+    camera_name: str = NO_CAMERA
+    games: GameStore | None = None
+    shut_down: Callable[[], object] | None = None
+
+
+class Touchscreen(ExceptionHandler):
+    """A context manager: inside it the screens are in the window and the game's loop runs."""
+
+    def __init__(self, equipment: Equipment, aside: Callable[[Shell], Page] | None = None) -> None:
+        use_language(equipment.settings.language)
+        self._equipment = equipment
+        self._speaker = Speaker()
+        self._errors: list[float] = []
+        chores = Chores(lambda call: Clock.schedule_once(lambda _seconds: call()))
+        self._latest: Snapshot | None = None
+        self._deliver_soon = Clock.create_trigger(self._deliver)
+        self.live = Live(self._on_snapshot, equipment.games)
+        preferences = Preferences(equipment.settings, equipment.deck, equipment.table, chores)
+        self.services = Services(
+            preferences,
+            chores,
+            Game(self.live, self._chime),
+            PastGames(equipment.games, chores),
+            equipment.camera_name,
+            stopTouchApp,
+            equipment.shut_down,
+        )
+        self.shell = Shell(self.services, Home, aside)
+        preferences.not_saved = partial(tell_trouble, self.shell)
+
+    def __enter__(self) -> "Touchscreen":
+        self.live.start()
+        self.live.pause(True)
+        self.live.use_profiles(self._equipment.table, self._equipment.deck)
+        self.live.use_camera(self._equipment.camera)
+        self.live.resume()
+        Window.set_title(TITLE)
+        Window.add_widget(self.shell)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        Window.remove_widget(self.shell)
+        self.shell.dispose()
+        self.services.chores.close()
+        self.live.close()
+        self._deliver_soon.cancel()
+        self._speaker.close()
+
+    def run(self) -> None:
+        """Returns when the program is closed by touch, by the window's button, or by SIGTERM."""
+        signal.signal(signal.SIGTERM, lambda *_: Clock.schedule_once(lambda _seconds: stopTouchApp()))
+        ExceptionManager.add_handler(self)
+        try:
+            runTouchApp()
+        finally:
+            ExceptionManager.remove_handler(self)
+
+    def handle_exception(self, exception: BaseException) -> int:
+        """Logs an unexpected error and returns to the saved game. It gives up at the third in a row."""
+        now = time.monotonic()
+        self._errors = [*(then for then in self._errors if now - then < RELAPSE_SECONDS), now]
+        if not isinstance(exception, Exception) or len(self._errors) > 2:
+            return int(ExceptionManager.RAISE)
+        _log.error("the screen failed", exc_info=exception)
+        was_playing = self.shell.find(Play) is not None
+        self.shell.go_home()
+        if was_playing and len(self._errors) == 1:
+            self.shell.open(Play(self.shell))
+        tell(self.shell, _("Something went wrong"), _("Nothing is lost: the game is saved after every move."))
+        return int(ExceptionManager.PASS)
+
+    def _on_snapshot(self, snapshot: Snapshot) -> None:
+        """Called on a worker thread. Of the snapshots between two frames, only the last is shown."""
+        self._latest = snapshot
+        self._deliver_soon()
+
+    def _deliver(self, _seconds: float) -> None:
+        if self._latest is not None:
+            self.services.game.receive(self._latest)
+
+    def _chime(self, name: str) -> None:
+        if self.services.preferences.settings.sound:
+            self._speaker.play(name)

@@ -1,0 +1,1 @@
+"""Our own drawings and sounds, made without Kivy."""

@@ -1,0 +1,124 @@
+"""A photo with things drawn over it, which reports touches in the picture's own pixels."""
+
+from collections.abc import Callable, Sequence
+from math import dist
+from statistics import median
+from typing import Any
+
+from kivy.graphics.texture import Texture
+
+from companion.table.geometry import Point, middle
+from companion.ui.kit.pen import Box, Drawn, Pen
+from companion.ui.kit.pieces import CARD_ASPECT, draw_card
+from companion.ui.models.photo import Outlined, Photo
+from companion.ui.theme import BRIGHT_RED, CREAM, DARK, GOLD, SLATE, Tone, ink_on, u
+
+DRAG_UNITS = 8
+
+
+class PictureView(Drawn):
+    """`tapped(point)` and `dragged(start, point, finished)` are called if they are set."""
+
+    def __init__(self, photo: Photo | None = None, cards: Sequence[Outlined] = (), **properties: Any) -> None:
+        self.photo: Photo | None = None
+        self.cards = cards
+        self.overlay: Callable[[Pen], None] | None = None
+        self.tapped: Callable[[Point], object] | None = None
+        self.dragged: Callable[[Point, Point, bool], object] | None = None
+        self._texture: Any = None
+        super().__init__(**properties)
+        self.show(photo, cards)
+
+    def show(self, photo: Photo | None, cards: Sequence[Outlined] = ()) -> None:
+        if photo is not None and photo is not self.photo:
+            if self._texture is None or self._texture.size != photo.pixels:
+                self._texture = Texture.create(size=photo.pixels, colorfmt="rgba")
+                self._texture.flip_vertical()
+            self._texture.blit_buffer(photo.rgba, colorfmt="rgba")
+        self.photo, self.cards = photo, cards
+        self.redraw()
+
+    @property
+    def zoom(self) -> float:
+        """Screen pixels for one of the picture's."""
+        if self.photo is None:
+            return 1.0
+        return float(min(self.width / self.photo.size[0], self.height / self.photo.size[1]))
+
+    def _centre(self) -> Point:
+        if self.photo is None:
+            return 0, 0
+        return self.photo.origin[0] + self.photo.size[0] / 2, self.photo.origin[1] + self.photo.size[1] / 2
+
+    def on_screen(self, point: Point) -> Point:
+        x, y = self._centre()
+        return self.center_x + (point[0] - x) * self.zoom, self.center_y - (point[1] - y) * self.zoom
+
+    def in_picture(self, point: Point) -> Point:
+        """A point beside the photo counts as on its edge."""
+        (x, y), (width, height) = self._centre(), self.photo.size if self.photo else (0, 0)
+        across, down = (point[0] - self.center_x) / self.zoom, (self.center_y - point[1]) / self.zoom
+        return x + max(-width / 2, min(width / 2, across)), y + max(-height / 2, min(height / 2, down))
+
+    def draw(self, pen: Pen) -> None:
+        pen.box(self.box, DARK)
+        if self.photo is None:
+            pen.icon("camera", self.box.middle, u(64), SLATE)
+            return
+        width, height = self.photo.size
+        pen.texture(self._texture, Box.around(self.box.middle, width * self.zoom, height * self.zoom))
+        self._draw_cards(pen)
+        if self.overlay:
+            self.overlay(pen)
+
+    def draw_frame(self, pen: Pen, start: Point, end: Point) -> None:
+        (left, low), (right, high) = self.on_screen(start), self.on_screen(end)
+        pen.line([(left, low), (right, low), (right, high), (left, high)], GOLD, u(3), close=True)
+
+    def _draw_cards(self, pen: Pen) -> None:
+        cards = sorted(self.cards, key=lambda card: card.tone is not Tone.PLAIN)
+        outlines = [[self._inside(self.on_screen(point)) for point in card.outline] for card in cards]
+        for card, outline in zip(cards, outlines, strict=True):
+            colour = {Tone.BAD: BRIGHT_RED, Tone.DOUBT: GOLD}.get(card.tone, CREAM)
+            width = u(1.5 if card.tone is Tone.PLAIN else 5)
+            pen.line(outline, DARK, width + u(2), close=True)
+            pen.line(outline, colour, width, close=True)
+        middles = [self._inside(self.on_screen(card.showing or middle(card.outline))) for card in cards]
+        named = [at for card, at in zip(cards, middles, strict=True) if card.named]
+        nearest = [min((dist(a, b) for b in named if b is not a), default=u(40)) for a in named]
+        height = round(min(u(40), max(u(20), 1.25 * median(nearest or [0]))))
+        for card, at in zip(cards, middles, strict=True):
+            if card.named:
+                draw_card(pen, Box.around(at, CARD_ASPECT * height, height), card.card)
+            if card.tone is not Tone.PLAIN:
+                badge = self._inside((at[0], at[1] + height / 2 + u(14)), u(13))
+                pen.disc(badge, u(26), card.tone.fill)
+                pen.icon(card.tone.icon, badge, u(20), ink_on(card.tone.fill))
+
+    def _inside(self, point: Point, margin: float = 2) -> Point:
+        x = min(max(point[0], self.x + margin), self.right - margin)
+        return x, min(max(point[1], self.y + margin), self.top - margin)
+
+    def on_touch_down(self, touch: Any) -> bool:
+        if self.photo is None or touch.is_mouse_scrolling or not self.collide_point(*touch.pos):
+            return False
+        touch.grab(self)
+        return True
+
+    def on_touch_move(self, touch: Any) -> bool:
+        if touch.grab_current is not self:
+            return False
+        if self.dragged and (touch.ud.get("dragged") or dist(touch.pos, touch.opos) > u(DRAG_UNITS)):
+            touch.ud["dragged"] = True
+            self.dragged(self.in_picture(touch.opos), self.in_picture(touch.pos), False)
+        return True
+
+    def on_touch_up(self, touch: Any) -> bool:
+        if touch.grab_current is not self:
+            return False
+        touch.ungrab(self)
+        if self.dragged and touch.ud.get("dragged"):
+            self.dragged(self.in_picture(touch.opos), self.in_picture(touch.pos), True)
+        elif self.tapped:
+            self.tapped(self.in_picture(touch.pos))
+        return True

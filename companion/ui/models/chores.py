@@ -1,0 +1,62 @@
+"""Keeps inference and the disk off the thread that draws."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from companion.camera.protocol import CameraError
+from companion.errors import BadInputError
+
+Result = TypeVar("Result")
+Trouble = BadInputError | CameraError
+
+
+class Chores:
+    """`post` hands a call to the thread that draws. Results arrive there, and so do unexpected errors."""
+
+    def __init__(self, post: Callable[[Callable[[], object]], object]) -> None:
+        self.post = post
+        # Apart, so that a setting is saved at once even while a deck is being learned.
+        self._thinking = ThreadPoolExecutor(1, "thinking")
+        self._disk = ThreadPoolExecutor(1, "disk")
+        self.pending = 0
+
+    def think(
+        self,
+        work: Callable[[], Result],
+        done: Callable[[Result], object],
+        failed: Callable[[Trouble], object],
+    ) -> None:
+        self.wait_for(self._thinking.submit(work), done, failed)
+
+    def on_disk(
+        self,
+        work: Callable[[], Result],
+        done: Callable[[Result], object],
+        failed: Callable[[Trouble], object],
+    ) -> None:
+        self.wait_for(self._disk.submit(work), done, failed)
+
+    def wait_for(
+        self, future: Future[Result], done: Callable[[Result], object], failed: Callable[[Trouble], object]
+    ) -> None:
+        def deliver() -> None:
+            self.pending -= 1
+            if future.cancelled():
+                return
+            if isinstance(error := future.exception(), Trouble):
+                failed(error)
+            else:
+                done(future.result())
+
+        self.pending += 1
+        future.add_done_callback(lambda _: self.post(deliver))
+
+    def close(self) -> None:
+        """What waits to be saved is saved first."""
+        self._thinking.shutdown(wait=False, cancel_futures=True)
+        self._disk.shutdown()
+
+
+def ignore(*_: Any) -> None:
+    """For a result that nobody needs."""

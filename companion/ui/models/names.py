@@ -1,0 +1,28 @@
+"""What the screens call editions, sides and stones."""
+
+from companion.rules.cards import Colour
+from companion.rules.editions import EDITIONS
+from companion.rules.state import State
+from companion.wording.cards import colour_name
+from companion.wording.language import _
+
+STONES = ("red", "blue", "green", "yellow", "violet", "orange", "black", "white")
+
+
+def edition_names() -> dict[str, str]:
+    names = {"board": _("Board game"), "cards": _("Card game"), "cards-2016": _("Card game 2016")}
+    return {edition: names[edition] for edition in EDITIONS}
+
+
+def side_names() -> dict[int, str]:
+    return {1: _("One star"), 2: _("Two stars")}
+
+
+def stone_name(colour: str) -> str:
+    return _("white") if colour == "white" else colour_name(Colour(colour))
+
+
+def stone_colours(state: State) -> dict[str, str]:
+    """Players of a game that came from a script may have no colour, and get a spare one to be told apart."""
+    spare = (colour for colour in STONES if all(player.colour != colour for player in state.players))
+    return {player.name: player.colour or next(spare) for player in state.players}

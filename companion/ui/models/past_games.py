@@ -1,0 +1,42 @@
+"""The list of saved games."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from companion.store.games import GameStore, SavedGame
+from companion.ui.models.chores import Chores, Trouble, ignore
+from companion.ui.models.names import edition_names
+from companion.wording.language import _
+
+
+class PastGames:
+    """`games` is None until the list has been read. Without a store it is empty."""
+
+    def __init__(self, store: GameStore | None, chores: Chores) -> None:
+        self.games: list[SavedGame] | None = None
+        self.changed: Callable[[], None] = ignore
+        self._store, self._chores = store, chores
+
+    def load(self, failed: Callable[[Trouble], object], delete: int | None = None) -> None:
+        def work() -> list[SavedGame]:
+            if self._store and delete is not None:
+                self._store.delete(delete)
+            return self._store.games() if self._store else []
+
+        def done(games: list[SavedGame]) -> None:
+            self.games = games
+            self.changed()
+
+        self._chores.on_disk(work, done, failed)
+
+
+def outcome_text(game: SavedGame) -> str:
+    if game.winner:
+        return _("{name} won").format(name=game.winner)
+    return _("Unfinished, in round {number}").format(number=game.round)
+
+
+def details_text(game: SavedGame) -> str:
+    day = datetime.fromtimestamp(game.played)
+    date = _("{day}/{month}/{year}").format(day=day.day, month=day.month, year=day.year)
+    return f"{date}  ·  {edition_names().get(game.edition, game.edition)}"

@@ -1,0 +1,98 @@
+"""A picture made ready for the screen, and what is drawn over it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from companion.camera.protocol import Picture
+from companion.rules.cards import Card
+from companion.table.geometry import Outline, Point
+from companion.table.outlines import bounds
+from companion.table.view import SeenCard
+from companion.ui.models.chores import Chores, ignore
+from companion.ui.theme import SLATE, Tone
+
+# More would not show on a 720-pixel screen, and takes long to hand to the graphics chip.
+LONGEST_SIDE = 1024
+COVER = tuple(round(255 * value) for value in SLATE)
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    """Places on it are given in pixels of the full picture: it shows the part from `origin` of `size`."""
+
+    rgba: bytes
+    pixels: tuple[int, int]
+    size: tuple[float, float]
+    origin: Point = (0, 0)
+
+    @staticmethod
+    def of(
+        picture: Picture, origin: Point = (0, 0), covered: Sequence[Outline] = (), side: int = LONGEST_SIDE
+    ) -> "Photo":
+        """Takes a while for a large picture, so it belongs on a worker thread."""
+        height, width = picture.shape[:2]
+        share = min(1.0, side / max(width, height))
+        pixels = max(1, round(width * share)), max(1, round(height * share))
+        skip = max(1, int(0.5 / share))
+        small = cv2.resize(picture[::skip, ::skip], pixels, interpolation=cv2.INTER_AREA)
+        rgba = cv2.cvtColor(small, cv2.COLOR_GRAY2RGBA if small.ndim == 2 else cv2.COLOR_BGR2RGBA)
+        for outline in covered:
+            cv2.fillPoly(rgba, [np.round(np.array(outline) * share).astype(np.int32)], COVER)
+        return Photo(rgba.tobytes(), pixels, (width, height), origin)
+
+
+class Darkroom:
+    """Makes one picture at a time ready in the background, and says when it is."""
+
+    def __init__(self, chores: Chores, ready: Callable[[], object]) -> None:
+        self._chores, self._ready = chores, ready
+        self._made: tuple[Picture, Photo] | None = None
+        self._busy = False
+
+    def photo(
+        self, picture: Picture, covered: Sequence[Outline] = (), *, keep_last: bool = False
+    ) -> Photo | None:
+        def done(photo: Photo) -> None:
+            self._made, self._busy = (picture, photo), False
+            self._ready()
+
+        current = self._made is not None and self._made[0] is picture
+        if not current and not self._busy:
+            self._busy = True
+            self._chores.think(lambda: Photo.of(picture, covered=covered), done, ignore)
+        return self._made[1] if self._made and (current or keep_last) else None
+
+
+class Outlined(NamedTuple):
+    """A card found in a photo. Any tone but the plain one marks it as the culprit."""
+
+    outline: Outline
+    card: Card | None
+    tone: Tone = Tone.PLAIN
+    named: bool = True
+    showing: Point | None = None
+
+    @staticmethod
+    def of(seen: SeenCard, tone: Tone = Tone.PLAIN) -> "Outlined":
+        return Outlined(seen.outline, seen.card, tone, showing=seen.showing)
+
+
+def cut_out(picture: Picture, middle: Point, width: float, height: float) -> tuple[Picture, Point]:
+    """The part round `middle`, slid inside the picture, and its top left corner."""
+    rows, columns = picture.shape[:2]
+    across, down = min(columns, max(1, round(width))), min(rows, max(1, round(height)))
+    left = min(max(0, round(middle[0] - across / 2)), columns - across)
+    top = min(max(0, round(middle[1] - down / 2)), rows - down)
+    return picture[top : top + down, left : left + across], (left, top)
+
+
+def photo_around(picture: Picture, points: Sequence[Point], margin: float = 0.12) -> Photo:
+    """A close-up of the points, with `margin` times their extent on every side."""
+    left, top, right, bottom = bounds(tuple(points))
+    spare = 2 * margin * max(right - left, bottom - top)
+    middle = (left + right) / 2, (top + bottom) / 2
+    return Photo.of(*cut_out(picture, middle, right - left + spare, bottom - top + spare))

@@ -1,0 +1,32 @@
+"""The moves for a change of seats."""
+
+from msgspec.structs import replace
+
+from companion.rules import Entrant, State, moves
+from companion.ui.models.game_draft import SEATS
+from companion.ui.models.names import STONES, stone_colours
+
+
+def moved_on(state: State, name: str, seat: int) -> moves.Reseat:
+    """`name` takes the seat, and whoever had it takes theirs."""
+    seats = _seats(state)
+    seats = {
+        each: seat if each == name else seats[name] if old == seat else old for each, old in seats.items()
+    }
+    order = sorted(seats, key=seats.__getitem__)
+    return moves.Reseat(tuple(order), tuple(seats[each] for each in order))
+
+
+def joining(state: State, entrant: Entrant) -> moves.Join:
+    """The newcomer gets the first free seat and colour."""
+    seats = _seats(state)
+    seat = next(seat for seat in SEATS if seat not in seats.values())
+    colour = next(colour for colour in STONES if colour not in stone_colours(state).values())
+    after = max(seats, key=lambda name: (seats[name] < seat, seats[name]))
+    return moves.Join(replace(entrant, seat=seat, colour=colour), after)
+
+
+def _seats(state: State) -> dict[str, int]:
+    if all(player.seat for player in state.players):
+        return {player.name: player.seat or 0 for player in state.players}
+    return {name: seat for seat, name in enumerate(state.names, 1)}

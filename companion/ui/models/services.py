@@ -1,0 +1,88 @@
+"""What the screens can use. The command that opens the window puts it together."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from companion.camera.protocol import Picture
+from companion.camera.sources import open_camera
+from companion.rules.levels import Level
+from companion.rules.notation import parse_level
+from companion.store.profiles import save_table
+from companion.table.deck import DeckProfile
+from companion.table.layout import TableProfile
+from companion.ui.models.chores import Chores, Trouble, ignore
+from companion.ui.models.game import Game
+from companion.ui.models.game_draft import GameDraft
+from companion.ui.models.past_games import PastGames
+from companion.ui.models.preferences import Preferences
+from companion.ui.models.viewfinder import Viewfinder
+from companion.vision.board.stones import StoneReader
+from companion.vision.board.tracker import TableTracker
+
+NO_CAMERA = "none"
+FIRST_LEVEL = "set3+run3"
+
+
+@dataclass
+class Services:
+    """`camera` is the source in use, which the command line may have chosen in place of the settings'."""
+
+    preferences: Preferences
+    chores: Chores
+    game: Game
+    past_games: PastGames
+    camera: str = NO_CAMERA
+    quit: Callable[[], object] = ignore
+    # None where the program must not switch the computer off.
+    shut_down: Callable[[], object] | None = None
+
+    @property
+    def has_camera(self) -> bool:
+        return self.camera != NO_CAMERA
+
+    def viewfinder(self) -> Viewfinder:
+        return Viewfinder(self.game.live.request_picture, self.chores)
+
+    def usual_level(self) -> tuple[str, Level]:
+        """The edition last played, and the level that somebody is most likely to ask about."""
+        state = self.game.state
+        edition = state.setup.edition if state else GameDraft(self.preferences).edition
+        level = state.level_of(state.current.name) if state else None
+        return edition, level or self.preferences.listed_levels(edition, 1)[0].level or parse_level(
+            FIRST_LEVEL
+        )
+
+    def use_camera(self, source: str, failed: Callable[[Trouble], object]) -> None:
+        self.camera = source
+        self.preferences.change(camera=source)
+        mains_hz = self.preferences.settings.mains_hz
+        self.chores.on_disk(
+            lambda: None if source == NO_CAMERA else open_camera(source, paced=True, mains_hz=mains_hz),
+            self.game.live.use_camera,
+            failed,
+        )
+
+    def use_profiles(self, table: TableProfile | None, deck: DeckProfile) -> None:
+        """They must have been saved already."""
+        self.preferences.table, self.preferences.deck = table, deck
+        self.preferences.change(table=table and table.name, deck=deck.name)
+        self.game.live.use_profiles(table, deck)
+
+    def learn_stones(self, colours: Sequence[str]) -> None:
+        """Learns how the stones on the board look. Without that they are named by their plain colours."""
+        table = self.preferences.table
+
+        def learn(table: TableProfile, picture: Picture) -> TableProfile:
+            learned = StoneReader(table).learn_colours(TableTracker(table).locate(picture), colours)
+            if learned != table:
+                save_table(learned)
+            return learned
+
+        def use(learned: TableProfile) -> None:
+            if self.preferences.table is table and learned != table:
+                self.use_profiles(learned, self.preferences.deck)
+
+        if table and self.has_camera:
+            self.viewfinder().take(
+                lambda picture: self.chores.think(lambda: learn(table, picture), use, ignore)
+            )

@@ -1,0 +1,217 @@
+"""The places of a table over its empty picture, while the owner drags them about."""
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from math import dist
+from typing import TypeVar
+
+import cv2
+import numpy as np
+from msgspec.structs import replace
+
+from companion.camera.protocol import Picture
+from companion.store.profiles import save_table
+from companion.table.geometry import Point
+from companion.table.layout import Field, Pile, Places, Seat, TableProfile
+from companion.table.layout_flaws import Flaw
+from companion.ui.models.chores import Trouble, ignore
+from companion.ui.models.message import Message
+from companion.ui.models.photo import Photo
+from companion.ui.models.services import Services
+from companion.ui.models.viewfinder import trouble_text
+from companion.ui.theme import Tone
+from companion.vision.board.checks import check_places
+from companion.vision.board.edges import find_board
+from companion.vision.board.seating import propose_seating
+from companion.vision.board.teaching import teach_table
+from companion.wording.language import _
+from companion.wording.table_setup import describe
+
+Result = TypeVar("Result")
+Spot = TypeVar("Spot", Field, Pile)
+TABLE_NAME = "home"
+USUAL_SEATS = 4
+
+
+class Stage(Enum):
+    CLEARING = auto()
+    TRACING = auto()
+    FIELDS = auto()
+    LEVELS = auto()
+    NAMING = auto()
+    CHECKING = auto()
+
+
+class TableDraft:
+    """It starts from the taught table if there is one, so that it can be adjusted in the middle of a game."""
+
+    def __init__(self, services: Services) -> None:
+        self.changed: Callable[[], None] = ignore
+        self.viewfinder = services.viewfinder()
+        self.stage = Stage.CLEARING
+        self.places = Places()
+        self.picture: Picture | None = None
+        self.busy = False
+        self.trouble: Trouble | None = None
+        self.flaws: tuple[Flaw, ...] = ()
+        self._services, self._table = services, services.preferences.table
+        self._photo: Photo | None = None
+        self._held: tuple[Point, Places] | None = None
+        if self._table and self._can_adjust(self._table):
+            self._adjust(self._table)
+
+    @property
+    def photo(self) -> Photo | None:
+        return self.viewfinder.photo if self.stage is Stage.CLEARING else self._photo
+
+    @property
+    def problem(self) -> Message | None:
+        if trouble := self.trouble or (self.stage is Stage.CLEARING and self.viewfinder.trouble):
+            return Message("", trouble_text(trouble), Tone.DOUBT, "warning")
+        if self.busy:
+            return Message(_("One moment…"))
+        if self.flaws and self.stage is Stage.CHECKING:
+            return Message(
+                "", describe(self.flaws[0]), Tone.BAD if self.flaws[0].fatal else Tone.DOUBT, "warning"
+            )
+        return None
+
+    @property
+    def can_save(self) -> bool:
+        return self.stage is Stage.CHECKING and not self.busy and not any(flaw.fatal for flaw in self.flaws)
+
+    def handles(self) -> Sequence[Point]:
+        """What can be dragged."""
+        return ()
+
+    def start_again(self) -> None:
+        self.go(Stage.CLEARING)
+
+    def take_picture(self) -> None:
+        def taken(picture: Picture) -> None:
+            self.picture, self._photo, self._table = picture, self.viewfinder.photo, None
+            self.places = Places()
+            self._pictured(picture)
+
+        self.viewfinder.take(taken)
+
+    def drag(self, start: Point, end: Point, finished: bool, reach: float) -> None:
+        """Moves the handle nearest to `start` as far as the finger has gone, so that it is not hidden."""
+        if self._held is None and (handle := nearest(self.handles(), start, reach)) is not None:
+            self._held = self.handles()[handle], self.places
+        if self._held and not self.busy:
+            old, before = self._held
+            self.places = _moved(before, old, (old[0] + end[0] - start[0], old[1] + end[1] - start[1]))
+        if finished:
+            self._held = None
+            self.go(self.stage)
+
+    def go(self, stage: Stage) -> None:
+        self.stage, self.trouble = stage, None
+        picture, places = self.picture, self.places
+        if stage is Stage.CHECKING and picture is not None:
+            size = picture.shape[1], picture.shape[0]
+            self._services.chores.think(lambda: check_places(places, size), self._checked, self._failed)
+        self.changed()
+
+    def save(self, done: Callable[[], object]) -> None:
+        picture, places, old = self.picture, self.places, self._table
+        known = self._services.preferences.table
+        name, seats = (known.name, len(known.places.seats)) if known else (TABLE_NAME, 0)
+
+        def work(picture: Picture) -> TableProfile:
+            seated = places
+            if not places.seats:
+                edged = replace(places, board=places.board or find_board(picture, places.fields))
+                seated = propose_seating(picture, edged, max(2, seats or USUAL_SEATS))
+            table = replace(old, places=seated) if old else teach_table(name, picture, seated)
+            save_table(table)
+            return table
+
+        def saved(table: TableProfile) -> None:
+            self._services.use_profiles(table, self._services.preferences.deck)
+            done()
+
+        if picture is not None:
+            self._think(lambda: work(picture), saved)
+
+    def _can_adjust(self, table: TableProfile) -> bool:
+        return True
+
+    def _pictured(self, picture: Picture) -> None:
+        self.go(Stage.CHECKING)
+
+    def _adjust(self, table: TableProfile) -> None:
+        def decode() -> tuple[Picture, Photo]:
+            picture = np.asarray(
+                cv2.imdecode(np.frombuffer(table.reference, np.uint8), cv2.IMREAD_COLOR), np.uint8
+            )
+            return picture, Photo.of(picture)
+
+        def decoded(result: tuple[Picture, Photo]) -> None:
+            self.picture, self._photo = result
+            self.go(Stage.CHECKING)
+
+        self.stage, self.places = Stage.CHECKING, table.places
+        self._think(decode, decoded)
+
+    def _think(self, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
+        def finished(result: Result) -> None:
+            self.busy = False
+            done(result)
+
+        self.busy = True
+        self._services.chores.think(work, finished, self._failed)
+        self.changed()
+
+    def _checked(self, flaws: tuple[Flaw, ...]) -> None:
+        self.flaws = flaws
+        self.changed()
+
+    def _failed(self, trouble: Trouble) -> None:
+        self.busy, self.trouble = False, trouble
+        self.changed()
+
+
+class SeatsDraft(TableDraft):
+    def handles(self) -> Sequence[Point]:
+        places = self.places
+        piles = [pile.at for pile in (*places.discards, places.draw, places.jokers) if pile]
+        return [*piles, *(corner for seat in places.seats for corner in seat.outline)]
+
+    def set_seats(self, count: int) -> None:
+        def proposed(places: Places) -> None:
+            self.places = places
+            self.go(Stage.CHECKING)
+
+        picture, places = self.picture, self.places
+        if picture is not None and not self.busy:
+            self._think(lambda: propose_seating(picture, places, count), proposed)
+
+    def _pictured(self, picture: Picture) -> None:
+        self.stage = Stage.CHECKING
+        self.set_seats(USUAL_SEATS)
+
+
+def nearest(points: Sequence[Point], point: Point, reach: float) -> int | None:
+    index = min(range(len(points)), key=lambda each: dist(points[each], point), default=None)
+    return index if index is not None and dist(points[index], point) <= reach else None
+
+
+def _moved(places: Places, old: Point, new: Point) -> Places:
+    """Neighbouring seats share corners, which move together."""
+
+    def spot(each: Spot) -> Spot:
+        return replace(each, at=new) if each.at == old else each
+
+    return replace(
+        places,
+        track=tuple(map(spot, places.track)),
+        levels=tuple(map(spot, places.levels)),
+        seats=tuple(
+            Seat(tuple(new if dist(at, old) < 1 else at for at in seat.outline)) for seat in places.seats
+        ),
+        discards=tuple(map(spot, places.discards)),
+        draw=places.draw and spot(places.draw),
+        jokers=places.jokers and spot(places.jokers),
+    )

@@ -1,0 +1,111 @@
+"""The set-up's first and last steps: a look at the picture's quality, and a test of the whole table."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from companion.camera.protocol import Picture
+from companion.table.deck import DeckProfile
+from companion.table.geometry import Outline
+from companion.table.layout import TableProfile
+from companion.table.outlines import disc
+from companion.table.table_view import Advice, TableView
+from companion.ui.models.chores import Trouble, ignore
+from companion.ui.models.message import Message
+from companion.ui.models.photo import Outlined
+from companion.ui.models.services import Services
+from companion.ui.models.viewfinder import trouble_text
+from companion.ui.theme import Tone
+from companion.vision.cards import CardReader
+from companion.vision.table.quality import judge_aim
+from companion.vision.table.reader import TableReader
+from companion.wording.language import _
+from companion.wording.picture import advice
+from companion.wording.table_setup import board_lost
+
+
+class Report(NamedTuple):
+    message: Message
+    cards: list[Outlined]
+
+
+class Trial:
+    """Shows the live picture, and after `look` what `examine` made of one."""
+
+    def __init__(self, services: Services, examine: Callable[[Picture], Report]) -> None:
+        self.changed: Callable[[], None] = ignore
+        self.viewfinder = services.viewfinder()
+        self.report: Report | None = None
+        self.busy = False
+        self._chores, self._examine = services.chores, examine
+
+    def message(self, instruction: str) -> Message:
+        if self.viewfinder.trouble:
+            return Message("", trouble_text(self.viewfinder.trouble), Tone.DOUBT, "no camera")
+        if self.busy:
+            return Message(_("Looking…"))
+        return self.report.message if self.report else Message("", instruction, icon="camera")
+
+    def look(self) -> None:
+        def taken(picture: Picture) -> None:
+            self.busy = True
+            self._chores.think(lambda: self._examine(picture), self._show, self._failed)
+            self.changed()
+
+        self.viewfinder.take(taken)
+
+    def _show(self, report: Report) -> None:
+        self.busy, self.report = False, report
+        self.changed()
+
+    def _failed(self, trouble: Trouble) -> None:
+        self._show(Report(Message("", trouble_text(trouble), Tone.BAD, "warning"), []))
+
+
+def examine_aim(deck: DeckProfile, picture: Picture) -> Report:
+    layout = CardReader(deck).read(picture)
+    cards = [Outlined.of(card) for group in layout.groups for card in group.cards if card.card]
+    if flaws := judge_aim(picture, layout, deck):
+        return _advised(flaws, cards)
+    if not cards:
+        text = _("No cards were found. If yours do not have the 2016 look, teach the deck first.")
+        return Report(Message("", text, Tone.DOUBT), [])
+    return Report(Message(_("Good"), _("The picture is bright and sharp enough."), Tone.GOOD), cards)
+
+
+def examine_table(table: TableProfile, deck: DeckProfile, picture: Picture) -> Report:
+    view = TableReader(table, deck).read(picture)
+    cards = seen_cards(view)
+    marks = [*cards, *(Outlined(outline, None, named=False) for outline in _pieces(view))]
+    if view.board_lost:
+        return Report(Message("", board_lost(), Tone.DOUBT), marks)
+    if view.advice:
+        return _advised(view.advice, marks)
+    lines = [_("Cards: {count}").format(count=len(cards))]
+    if view.stones:
+        lines.append(_("Towers: {count}").format(count=len(view.stones.track)))
+        lines.append(
+            _("Dice: {values}").format(values=", ".join(str(each.die.value) for each in view.dice) or "0")
+        )
+    lines.append(_("Does that match the table?"))
+    return Report(Message("", "\n".join(lines), Tone.GOOD if cards else Tone.DOUBT, "eye"), marks)
+
+
+def seen_cards(view: TableView) -> list[Outlined]:
+    """Those at the seats and on the piles."""
+    laid = [card for seat in view.seats for group in seat.groups for card in group.cards]
+    lone = [card for seat in view.seats for card in (*seat.lone, seat.skip) if card]
+    tops = [pile.top for pile in view.discards if pile.top]
+    return [Outlined.of(card) for card in (*laid, *lone, *tops)]
+
+
+def _pieces(view: TableView) -> list[Outline]:
+    fields = {field for own in view.stones.track.values() for field in own} if view.stones else set()
+    return [
+        *(disc(each.die.at, each.die.size) for each in view.dice),
+        *(view.fields[field] for field in fields),
+    ]
+
+
+def _advised(flaws: tuple[Advice, ...], cards: list[Outlined]) -> Report:
+    places = [Outlined(flaw.outline, None, Tone.DOUBT, named=False) for flaw in flaws if flaw.outline]
+    return Report(Message("", advice(flaws[0]), Tone.DOUBT, "warning"), [*cards, *places])

@@ -1,0 +1,72 @@
+"""The camera's picture, fetched again and again while a page shows it."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+
+from companion.camera.protocol import CameraError, Picture
+from companion.ui.models.chores import Chores, Trouble, ignore
+from companion.ui.models.photo import Photo
+from companion.wording.camera import advice
+
+# Each picture is fetched at full size, which keeps a Pi's core busy for a tenth of a second.
+SECONDS_BETWEEN_PICTURES = 0.5
+
+
+def trouble_text(trouble: Trouble) -> str:
+    return advice(trouble) if isinstance(trouble, CameraError) else str(trouble)
+
+
+class Viewfinder:
+    def __init__(self, request: Callable[[], Future[Picture]], chores: Chores) -> None:
+        self.picture: Picture | None = None
+        self.photo: Photo | None = None
+        self.trouble: Trouble | None = None
+        self.changed: Callable[[], None] = ignore
+        self._request, self._chores = request, chores
+        self._waiting: list[Callable[[Picture], object]] = []
+        self._fetching = False
+        self._next = 0.0
+
+    def tick(self) -> None:
+        if not self._fetching and time.monotonic() >= self._next:
+            self._fetch()
+
+    def take(self, use: Callable[[Picture], object]) -> None:
+        """Calls `use` with a picture taken from now on. If the camera fails, it is not called."""
+        self._waiting.append(use)
+        if not self._fetching:
+            self._fetch()
+
+    def _fetch(self) -> None:
+        users, self._waiting = self._waiting, []
+        self._fetching = True
+
+        def arrived(picture: Picture) -> None:
+            if picture is self.picture and self.photo:
+                self._show(picture, self.photo, users)
+            else:
+                self._chores.think(
+                    lambda: Photo.of(picture), lambda p: self._show(picture, p, users), self._failed
+                )
+
+        self._chores.wait_for(self._request(), arrived, self._failed)
+
+    def _show(self, picture: Picture, photo: Photo, users: list[Callable[[Picture], object]]) -> None:
+        news = photo is not self.photo or self.trouble
+        self.picture, self.photo, self.trouble = picture, photo, None
+        self._finish()
+        for use in users:
+            use(picture)
+        if news:
+            self.changed()
+
+    def _failed(self, trouble: Trouble) -> None:
+        self.trouble, self._waiting = trouble, []
+        self._finish()
+        self.changed()
+
+    def _finish(self) -> None:
+        self._fetching, self._next = False, time.monotonic() + SECONDS_BETWEEN_PICTURES
+        if self._waiting:
+            self._fetch()

@@ -1,0 +1,146 @@
+"""The set-up's steps for aiming the camera, teaching the deck, and the closing test."""
+
+from collections.abc import Callable
+from functools import partial
+
+from kivy.uix.widget import Widget
+
+from companion.camera.protocol import Picture
+from companion.rules import Card
+from companion.table.geometry import Point
+from companion.ui.kit.boxes import grid
+from companion.ui.kit.buttons import Button
+from companion.ui.kit.pen import Box, Pen
+from companion.ui.kit.pieces import draw_cards
+from companion.ui.models.deck_draft import SHOTS, USUAL_SHOTS, DeckDraft, shot_name
+from companion.ui.models.trials import Report, Trial, examine_aim, examine_table
+from companion.ui.screens.dialogs import Option
+from companion.ui.screens.step import Step
+from companion.ui.shell import Shell
+from companion.ui.theme import BRIGHT_GREEN, DARK, GOLD, PANEL, RAISED, u
+from companion.wording.language import _
+
+
+class TrialStep(Step):
+    def __init__(
+        self, shell: Shell, done: Callable[[], object], examine: Callable[[Picture], Report]
+    ) -> None:
+        super().__init__(shell, done)
+        self.trial = Trial(shell.services, examine)
+        self.trial.changed = self.trial.viewfinder.changed = self.changed
+
+    def instruction(self) -> str:
+        return ""
+
+    def tick(self) -> None:
+        self.trial.viewfinder.tick()
+
+    def refresh(self) -> None:
+        trial = self.trial
+        self.ids.picture.show(trial.viewfinder.photo, trial.report.cards if trial.report else ())
+        look = Option(
+            _("Check the picture"), trial.look, "lens", RAISED if trial.report else GOLD, not trial.busy
+        )
+        done = Option(_("Done"), self.finish, "tick", GOLD if trial.report else RAISED)
+        self.say(trial.message(self.instruction()), done, look)
+
+
+class AimStep(TrialStep):
+    def __init__(self, shell: Shell, done: Callable[[], object]) -> None:
+        super().__init__(shell, done, partial(examine_aim, shell.services.preferences.deck))
+
+    def title(self) -> str:
+        return _("Camera")
+
+    def instruction(self) -> str:
+        return _(
+            "Aim the camera straight down, at the whole bare table. Lay a card face up near each corner."
+        )
+
+
+class TableTestStep(TrialStep):
+    def __init__(self, shell: Shell, done: Callable[[], object]) -> None:
+        table, deck = shell.services.preferences.table, shell.services.preferences.deck
+        assert table is not None
+        super().__init__(shell, done, partial(examine_table, table, deck))
+        self._has_board = table.has_board
+
+    def title(self) -> str:
+        return _("Test")
+
+    def instruction(self) -> str:
+        if self._has_board:
+            return _("Lay a few cards at a seat, put the towers on the board, and roll the dice.")
+        return _("Lay a few cards at a seat, and one on a discard pile.")
+
+
+class DeckStep(Step):
+    def __init__(self, shell: Shell, done: Callable[[], object]) -> None:
+        super().__init__(shell, done)
+        self.draft = DeckDraft(shell.services)
+        self.draft.changed = self.draft.viewfinder.changed = self.changed
+        self._master = False
+
+    def title(self) -> str:
+        return _("Deck")
+
+    def build(self) -> None:
+        super().build()
+        self.ids.picture.dragged = self._drag
+
+    def tick(self) -> None:
+        if not self.draft.busy:
+            self.draft.viewfinder.tick()
+
+    def refresh(self) -> None:
+        draft = self.draft
+        self.ids.picture.show(draft.viewfinder.photo)
+        words = _("Keep it anyway") if draft.lesson and draft.lesson.deck else _("Learn the deck")
+        learn = Option(words, partial(draft.learn, self.finish), "tick", GOLD, draft.ready)
+        take = Option(_("Take the picture"), draft.take_picture, "camera", GOLD, not draft.busy)
+        looks = (draft.shot, tuple(draft.pictures), self._master)
+        self.say(draft.message, learn, take, extra=(looks, self._shots))
+
+    def _shots(self) -> Widget:
+        shots = SHOTS[len(USUAL_SHOTS) :] if self._master else USUAL_SHOTS
+        keys = [
+            Button(
+                action=partial(self.draft.choose, shot),
+                name=shot_name(shot),
+                chosen=shot == self.draft.shot,
+                fill=PANEL,
+                paint=partial(_draw_shot, shot=shot, taken=shot in self.draft.pictures),
+            )
+            for shot in shots
+        ]
+        other = Button(
+            "" if self._master else _("Master"),
+            self._turn_page,
+            "back" * self._master,
+            points=14,
+            name="master",
+        )
+        return grid([*keys, other], 4 if self.wide else 5, 50, gap=4)
+
+    def _turn_page(self) -> None:
+        self._master = not self._master
+        self.changed()
+
+    def _drag(self, start: Point, end: Point, _finished: bool) -> None:
+        self.draft.frame = start, end
+        self.ids.picture.redraw()
+
+    def draw_over(self, pen: Pen) -> None:
+        if self.draft.frame:
+            self.ids.picture.draw_frame(pen, *self.draft.frame)
+
+
+def _draw_shot(pen: Pen, box: Box, shot: Card | None, taken: bool) -> None:
+    if shot:
+        draw_cards(pen, box, [shot])
+    else:
+        pen.icon("cards", box.middle, u(28))
+    if taken:
+        corner = box.x + box.width - u(4), box.y + u(7)
+        pen.disc(corner, u(20), BRIGHT_GREEN)
+        pen.icon("tick", corner, u(15), DARK)

@@ -1,0 +1,102 @@
+"""Small questions and notices over the page, and plain lists to choose from."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from kivy.uix.anchorlayout import AnchorLayout
+from kivy.uix.widget import Widget
+
+from companion.ui.kit.boxes import Drawing, Paragraph, Stack, bar, grid, sized
+from companion.ui.kit.buttons import Button
+from companion.ui.kit.pen import Drawn, Pen
+from companion.ui.kit.scroll import Scroll
+from companion.ui.models.chores import Trouble
+from companion.ui.models.viewfinder import trouble_text
+from companion.ui.page import Page, Sheet
+from companion.ui.shell import Shell
+from companion.ui.theme import GOLD, PANEL, RAISED, RED, SHADE, Rgba
+from companion.wording.language import _
+
+LONGEST_DETAIL = 420
+
+
+class Option(NamedTuple):
+    text: str
+    action: Callable[[], object] | None = None
+    icon: str = ""
+    fill: Rgba = RAISED
+    enabled: bool = True
+
+
+class Shade(Drawn, AnchorLayout):
+    def draw(self, pen: Pen) -> None:
+        pen.box(self.box, SHADE, 0)
+
+
+class Dialog(Page):
+    """Any of its options closes it."""
+
+    floats = True
+
+    def __init__(
+        self, shell: Shell, title: str, text: str, options: Sequence[Option], icon: str = ""
+    ) -> None:
+        super().__init__(shell)
+        self.title, self.options, self.icon = title, options, icon
+        self.text = text if len(text) <= LONGEST_DETAIL else text[:LONGEST_DETAIL] + "…"
+
+    def build(self) -> None:
+        buttons = [_button(self, option) for option in self.options]
+        sign = Drawing(lambda pen, box: pen.icon(self.icon, box.middle, box.height, GOLD))
+        card = Stack(
+            sized(sign, height=44) if self.icon else None,
+            Paragraph(self.title, 26, bold=True, align="center"),
+            Paragraph(self.text, 18, align="center") if self.text else None,
+            bar(*buttons, height=60) if self.wide or len(buttons) < 3 else grid(buttons, 1, 60),
+            gap=14,
+            pad=20,
+            fill=PANEL,
+        )
+        self.view = Shade()
+        self.view.add_widget(sized(card, width=620 if self.wide else 450))
+
+
+class Menu(Sheet):
+    """A page of options. Choosing one closes it."""
+
+    def __init__(self, shell: Shell, title: str, options: Sequence[Option], text: str = "") -> None:
+        super().__init__(shell)
+        self._title, self._options, self._text = title, options, text
+
+    def title(self) -> str:
+        return self._title
+
+    def content(self) -> list[Widget | None]:
+        buttons = [_button(self, option) for option in self._options]
+        text = Paragraph(self._text) if self._text else None
+        return [Scroll(text, grid(buttons, 2 if self.wide else 1, 62), gap=12)]
+
+
+def _button(page: Page, option: Option) -> Button:
+    action = partial(closing, page, option.action)
+    return Button(option.text, action, option.icon, fill=option.fill, enabled=option.enabled)
+
+
+def closing(page: Page, action: Callable[..., object] | None, *arguments: object) -> None:
+    """Closes the page first, so that the action may open another in its place."""
+    page.close()
+    if action:
+        action(*arguments)
+
+
+def tell(shell: Shell, title: str, text: str = "", icon: str = "warning") -> None:
+    shell.open(Dialog(shell, title, text, [Option(_("OK"), fill=GOLD)], icon))
+
+
+def confirm(shell: Shell, title: str, text: str, yes: str, action: Callable[[], object]) -> None:
+    shell.open(Dialog(shell, title, text, [Option(_("Cancel")), Option(yes, action, fill=RED)]))
+
+
+def tell_trouble(shell: Shell, trouble: Trouble) -> None:
+    tell(shell, _("That did not work"), trouble_text(trouble))

@@ -1,0 +1,72 @@
+"""Everything that can be done in a game besides playing it."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from kivy.uix.widget import Widget
+
+from companion.ui.kit.boxes import grid
+from companion.ui.kit.buttons import Button, switch
+from companion.ui.page import Sheet
+from companion.ui.screens.check import Check
+from companion.ui.screens.dialogs import closing, confirm
+from companion.ui.screens.help import Help
+from companion.ui.screens.history import History
+from companion.ui.screens.move_entry import MoveEntry
+from companion.ui.screens.player_sheet import Seats
+from companion.ui.screens.set_up import SetUp
+from companion.ui.screens.settings import SettingsPage
+from companion.ui.shell import Shell
+from companion.wording.language import _
+
+if TYPE_CHECKING:
+    from companion.ui.screens.play import Play
+
+
+class GameMenu(Sheet):
+    def __init__(self, shell: Shell, play: "Play") -> None:
+        super().__init__(shell)
+        self._play = play
+
+    def title(self) -> str:
+        return _("Game")
+
+    def content(self) -> list[Widget | None]:
+        shell, game = self.shell, self.shell.services.game
+        running = game.state is not None and not game.state.winner
+        pages = [
+            (_("Check a level"), "lens", Check, True),
+            (_("History"), "clock", History, True),
+            (_("Rules"), "book", Help, True),
+            (_("Seats"), "person", Seats, running),
+            (_("Set-up"), "target", SetUp, True),
+            (_("Settings"), "gear", SettingsPage, True),
+        ]
+        text = _("It is saved, and you can resume it later.")
+        leave = partial(confirm, shell, _("Leave the game?"), text, _("Leave"), shell.go_home)
+        pause = partial(closing, self, self._play.pause, True)
+        buttons = [
+            Button(_("Pause"), pause, "pause", upright=True, enabled=running and not self._play.levels_only),
+            *(
+                Button(name, partial(self._open, page), icon, upright=True, enabled=on)
+                for name, icon, page, on in pages
+            ),
+            Button(_("Record the round"), self._record, "flag", upright=True, enabled=running),
+            Button(_("Leave the game"), leave, "door", upright=True),
+        ]
+        levels_only = shell.services.preferences.settings.levels_only
+        return [grid(buttons, 3), switch(_("Track levels only"), levels_only, self._track_levels)]
+
+    def _open(self, page: type[Check | History | Help | Seats | SetUp | SettingsPage]) -> None:
+        self.close()
+        self.shell.open(page(self.shell))
+
+    def _record(self) -> None:
+        game = self.shell.services.game
+        self.close()
+        if game.state:
+            MoveEntry(self.shell, game.state, game.play).round()
+
+    def _track_levels(self, only: bool) -> None:
+        self.shell.services.preferences.change(levels_only=only)
+        closing(self, self._play.pause, False)

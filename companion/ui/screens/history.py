@@ -1,0 +1,121 @@
+"""The game's moves, newest first, with undo, redo and correction."""
+
+from functools import partial
+
+from kivy.uix.widget import Widget
+
+from companion.live.snapshot import Snapshot
+from companion.rules import Refusal, State, moves, new_game
+from companion.rules.engine import apply_all
+from companion.ui.kit.banner import Banner
+from companion.ui.kit.boxes import Column, Text, bar, sized
+from companion.ui.kit.buttons import Button, icon_button
+from companion.ui.kit.pen import Box, Pen
+from companion.ui.models.chores import ignore
+from companion.ui.models.message import Message
+from companion.ui.screens.dialogs import Dialog, Option
+from companion.ui.screens.move_entry import MoveEntry
+from companion.ui.screens.player_sheet import GameSheet
+from companion.ui.shell import Shell
+from companion.ui.theme import GOLD, MUTED, PANEL, RED, Tone, u
+from companion.wording.language import _, ngettext
+from companion.wording.moves import move_text
+
+
+class History(GameSheet):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.newer = 0
+
+    def shown(self) -> object:
+        snapshot = self.game.snapshot
+        return snapshot.history, snapshot.dropped, snapshot.can_undo, snapshot.can_redo
+
+    def title(self) -> str:
+        return _("History")
+
+    def tools(self) -> list[Widget | None]:
+        snapshot, width = self.game.snapshot, 170 if self.wide else 60
+        words = (_("Undo"), _("Redo")) if self.wide else ("", "")
+        return [
+            sized(
+                Button(words[0], self.game.undo, "undo", name="undo", enabled=snapshot.can_undo), width=width
+            ),
+            sized(
+                Button(words[1], self.game.redo, "redo", name="redo", enabled=snapshot.can_redo), width=width
+            ),
+        ]
+
+    def content(self) -> list[Widget | None]:
+        snapshot = self.game.snapshot
+        count, warning = len(snapshot.history), _dropped(snapshot)
+        if not count:
+            return [Text(_("Nothing has happened yet."), 22, align="center", colour=MUTED)]
+        room = (6 if self.wide else 11) - (2 if warning else 0)
+        self.newer = min(self.newer, count - 1)
+        indices = range(count - 1 - self.newer, -1, -1)[:room]
+        place = _("Moves {first} to {last} of {count}").format(
+            first=indices[-1] + 1, last=indices[0] + 1, count=count
+        )
+        return [
+            sized(Banner(warning), height=104) if warning else None,
+            Column(*(self._row(snapshot, index) for index in indices), Widget(size_hint_y=0.001), gap=4),
+            bar(
+                icon_button("back", partial(self._leaf, -room), name="newer", enabled=self.newer > 0),
+                Text(place, align="center", colour=MUTED),
+                icon_button("next", partial(self._leaf, room), name="older", enabled=indices[-1] > 0),
+            ),
+        ]
+
+    def _leaf(self, by: int) -> None:
+        self.newer = max(0, self.newer + by)
+        self.changed()
+
+    def _row(self, snapshot: Snapshot, index: int) -> Widget:
+        played = snapshot.history[index]
+        text = move_text(played.move, played.turn)
+
+        def paint(pen: Pen, box: Box) -> None:
+            left, rest = box.cut_left(u(30), u(8))
+            pen.text(str(played.round), left, 20, GOLD, bold=True)
+            rest, right = rest.cut_left(rest.width - u(30))
+            pen.text(text if len(text) < 130 else text[:128] + "…", rest, 17, align="left")
+            pen.icon("pencil", right.middle, u(20), MUTED)
+
+        def state_before() -> State | Refusal | None:
+            earlier = (each.move for each in snapshot.history[:index])
+            return apply_all(new_game(snapshot.state.setup), earlier) if snapshot.state else None
+
+        offer = partial(self._offer_correction, snapshot, index)
+        think = partial(self.shell.services.chores.think, state_before, offer, ignore)
+        return Button(text, think, name=f"move {index + 1}", paint=paint, fill=PANEL, size_hint_max_y=u(58))
+
+    def _offer_correction(self, snapshot: Snapshot, index: int, before: State | Refusal | None) -> None:
+        played = snapshot.history[index]
+
+        def correct(move: moves.Move | None) -> None:
+            now = self.game.snapshot
+            if now.history[: index + 1] == snapshot.history[: index + 1]:
+                self.game.live.correct(index, move, now.state_id)
+
+        editor = (
+            MoveEntry(self.shell, before, correct).editor_for(played.move)
+            if isinstance(before, State)
+            else None
+        )
+        options = [
+            Option(_("Cancel")),
+            Option(_("Delete"), partial(correct, None), "bin", RED),
+            Option(_("Change"), editor, "pencil", GOLD, enabled=editor is not None),
+        ]
+        if self.shell.page is self:
+            title = _("Round {number}").format(number=played.round)
+            self.shell.open(Dialog(self.shell, title, move_text(played.move, played.turn), options))
+
+
+def _dropped(snapshot: Snapshot) -> Message | None:
+    if not snapshot.dropped:
+        return None
+    count, first = len(snapshot.dropped), snapshot.dropped[0]
+    title = ngettext("{count} later move no longer fits", "{count} later moves no longer fit", count)
+    return Message(title.format(count=count), move_text(first.move, first.turn), Tone.DOUBT, "warning")

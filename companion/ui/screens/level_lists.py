@@ -1,0 +1,133 @@
+"""The eight levels of one side of the level card: to pick one, or to copy and confirm them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from kivy.uix.widget import Widget
+
+from companion.rules.editions import ListedLevel, Standing
+from companion.rules.levels import Level
+from companion.ui.kit.boxes import Column, Paragraph, bar, grid, sized
+from companion.ui.kit.buttons import Button, choice
+from companion.ui.kit.pen import Box, Pen
+from companion.ui.kit.pieces import draw_level, draw_level_number
+from companion.ui.models.names import edition_names, side_names
+from companion.ui.page import Sheet
+from companion.ui.screens.dialogs import closing
+from companion.ui.screens.level_editor import LevelEditor
+from companion.ui.shell import Shell
+from companion.ui.theme import BRIGHT_GREEN, GOLD, MUTED, u
+from companion.wording.language import _
+from companion.wording.levels import level_name
+
+
+class LevelList(Sheet):
+    def __init__(self, shell: Shell, edition: str, side: int = 1) -> None:
+        super().__init__(shell)
+        self.edition, self.side = edition, side
+
+    @property
+    def listed(self) -> list[ListedLevel]:
+        return self.shell.services.preferences.listed_levels(self.edition, self.side)
+
+    def tapped(self, number: int, listed: ListedLevel) -> None:
+        """Opens the editor, and remembers what is entered."""
+
+        def done(level: Level) -> None:
+            self.shell.services.preferences.confirm_levels(self.edition, self.side, {number: level})
+            self.entered(level)
+
+        self.shell.open(
+            LevelEditor(self.shell, _("Level {number}").format(number=number), listed.level, done)
+        )
+
+    def entered(self, level: Level) -> None:
+        self.changed()
+
+    def content(self) -> list[Widget | None]:
+        editions = choice(edition_names(), self.edition, partial(self._choose, "edition"))
+        sides = choice(side_names(), self.side, partial(self._choose, "side"))
+        editions.size_hint_x = 1.7
+        levels = [
+            Button(
+                action=partial(self.tapped, number, listed),
+                name=f"level {number}",
+                paint=partial(_draw_listed, number=number, listed=listed),
+            )
+            for number, listed in enumerate(self.listed, 1)
+        ]
+        if not self.wide:
+            editions.size_hint_x = 1
+            return [editions, sides, grid(levels, 1, gap=4)]
+        columns = Column(*levels[:4], gap=4), Column(*levels[4:], gap=4)
+        return [bar(editions, sides, gap=16), self.split(*columns)]
+
+    def _choose(self, what: str, value: object) -> None:
+        setattr(self, what, value)
+        self.changed()
+
+
+class LevelPicker(LevelList):
+    def __init__(self, shell: Shell, edition: str, pick: Callable[[Level], object]) -> None:
+        super().__init__(shell, edition)
+        self._pick = pick
+
+    def title(self) -> str:
+        return _("Which level?")
+
+    def tools(self) -> list[Widget | None]:
+        editor = LevelEditor(self.shell, _("Another level"), None, self.entered)
+        return [sized(Button(_("Another level"), partial(self.shell.open, editor), "pencil"), width=200)]
+
+    def tapped(self, number: int, listed: ListedLevel) -> None:
+        if listed.level:
+            self.entered(listed.level)
+        else:
+            super().tapped(number, listed)
+
+    def entered(self, level: Level) -> None:
+        closing(self, self._pick, level)
+
+
+class LevelCard(LevelList):
+    """The set-up's step. `done` is called when the owner has compared the list with their card."""
+
+    def __init__(self, shell: Shell, edition: str, done: Callable[[], object]) -> None:
+        super().__init__(shell, edition)
+        self._done = done
+
+    def title(self) -> str:
+        return _("Level card")
+
+    def tools(self) -> list[Widget | None]:
+        return [sized(Button(_("Matches my card"), self._confirm, "tick", fill=GOLD), width=230)]
+
+    def content(self) -> list[Widget | None]:
+        advice = _("Compare with your level card. Tap a level that differs or is missing.")
+        return [Paragraph(advice, 17, colour=MUTED), *super().content()]
+
+    def _confirm(self) -> None:
+        levels = {number: listed.level for number, listed in enumerate(self.listed, 1) if listed.level}
+        self.shell.services.preferences.confirm_levels(self.edition, self.side, levels)
+        closing(self, self._done)
+
+
+def _draw_listed(pen: Pen, box: Box, number: int, listed: ListedLevel) -> None:
+    left, rest = box.cut_left(u(40), u(8))
+    draw_level_number(pen, left.middle, u(38), number)
+    rest, right = rest.cut_left(rest.width - u(28))
+    sure = listed.standing is Standing.CONFIRMED
+    sign = "tick" if sure else "question" if listed.level else "pencil"
+    pen.icon(sign, right.middle, u(24), BRIGHT_GREEN if sure else GOLD)
+    if listed.level is None:
+        pen.text(_("Copy it from your level card"), rest, 17, MUTED, align="left")
+        return
+    cards, words = rest.cut_top(min(u(40), rest.height - u(19)), u(1))
+    draw_level(pen, cards, listed.level, 0)
+    pen.text(level_name(listed.level), words, 15, align="left")
+
+
+def draw_named_level(pen: Pen, box: Box, level: Level) -> None:
+    cards, words = box.inset(u(4), u(2)).cut_top(0.52 * box.height, u(2))
+    draw_level(pen, cards, level)
+    pen.text(level_name(level), words, 16)

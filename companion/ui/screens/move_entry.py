@@ -1,0 +1,164 @@
+"""Entering a move by touch, for the turn in play or in place of a past one."""
+
+import random
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from kivy.uix.widget import Widget
+from msgspec.structs import replace
+
+from companion.rules import Card, State, Step, accepted_cards, legal_moves, moves
+from companion.rules.track import PIPS
+from companion.ui.kit.boxes import grid
+from companion.ui.kit.buttons import Button
+from companion.ui.kit.scroll import Scroll
+from companion.ui.models.deck_choice import DeckChoice
+from companion.ui.models.move_doubts import Doubt, examine
+from companion.ui.models.play_view import GroupView, group_views
+from companion.ui.models.tapped_cards import TappedCards
+from companion.ui.page import Sheet
+from companion.ui.screens.card_picker import CardPicker
+from companion.ui.screens.dialogs import Dialog, Menu, Option, closing, tell
+from companion.ui.screens.move_sheets import AddToGroup, DiceEntry, LayLevel, RoundEntry
+from companion.ui.screens.table_parts import draw_explained, group_list
+from companion.ui.shell import Shell
+from companion.ui.theme import GOLD
+from companion.wording.actions import action_name, action_text
+from companion.wording.language import _
+from companion.wording.moves import move_text
+
+
+class MoveEntry:
+    """Each method opens what is needed to complete one kind of move in `state`, and ends in `submit`."""
+
+    def __init__(self, shell: Shell, state: State, submit: Callable[[moves.Move], object]) -> None:
+        self.shell, self.state, self._submit = shell, state, submit
+
+    def offer(self, move: moves.Move) -> None:
+        """Submits the move, once any doubt about it is settled."""
+        found = examine(self.state, move)
+        if found is None:
+            self._submit(move)
+        elif isinstance(found, Doubt):
+            self._menu(found.question, found.answers)
+        elif found.overruled:
+            options = [Option(_("Let it stand"), partial(self._submit, found.overruled))]
+            options.append(Option(_("Take it back"), fill=GOLD))
+            self.shell.open(Dialog(self.shell, _("Against the rules"), found.reason, options, "warning"))
+        else:
+            tell(self.shell, _("That is not possible"), found.reason)
+
+    def throw(self) -> None:
+        self.offer(moves.Roll((random.choice(PIPS), random.choice(PIPS))))
+
+    def dice(self) -> None:
+        self.shell.open(DiceEntry(self.shell, lambda dice: self.offer(moves.Roll(dice))))
+
+    def field(self) -> None:
+        self.shell.open(FieldEntry(self.shell, self.state, self.offer))
+
+    def lay(self, groups: Sequence[Sequence[Card]] = (), player: str | None = None) -> None:
+        """With `player`, it enters what lies before them already."""
+        setup, level = self.state.setup, self.state.level_of(player or self.state.current.name)
+        if level is None:
+            tell(self.shell, _("That is not possible"), _("Copy the level from the level card first."))
+            return
+        deck = DeckChoice.of(setup)
+        copies = setup.copies(Card(deck.colour, 1))
+        cards = TappedCards(level, groups, joker_groups=setup.house.joker_groups, copies=copies)
+        make = partial(moves.SetGroups, player) if player else moves.Lay
+        self.shell.open(LayLevel(self.shell, cards, deck, lambda laid: self.offer(make(laid))))
+
+    def add(self) -> None:
+        self.shell.open(GroupEntry(self.shell, group_views(self.state), self.add_to))
+
+    def add_to(self, group: GroupView) -> None:
+        number = group.number
+        if number is None:
+            return
+
+        def add(card: Card | None) -> None:
+            if card:
+                self.offer(moves.Add(card, group.owner, number))
+
+        fitting = accepted_cards(self.state)[group.owner, number]
+        other = partial(self.card, _("Which card is added?"), add)
+        self.shell.open(AddToGroup(self.shell, group, fitting, add, other))
+
+    def card(self, title: str, pick: Callable[[Card | None], object], *, unseen: bool = False) -> None:
+        self.shell.open(CardPicker(self.shell, title, DeckChoice.of(self.state.setup, unseen=unseen), pick))
+
+    def skip(self) -> None:
+        targets = legal_moves(self.state).skip_targets
+        self._menu(_("Who misses a turn?"), {name: moves.PlaySkip(name) for name in targets})
+
+    def master(self) -> None:
+        self._legal(_("Which card is played?"), moves.PlayMaster)
+
+    def round(self) -> None:
+        self.shell.open(RoundEntry(self.shell, self.state, self.offer))
+
+    def editor_for(self, move: moves.Move) -> Callable[[], object] | None:
+        """What enters another move in place of this one."""
+        move = move.move if isinstance(move, moves.Overrule) else move
+        title = _("Which card was it?")
+        match move:
+            case moves.Lay(groups):
+                return partial(self.lay, [[card.plain for card in cards] for cards in groups])
+            case moves.Add() | moves.TurnUp():
+                return partial(self.card, title, lambda card: card and self.offer(replace(move, card=card)))
+            case moves.Discard():
+                return partial(self.card, title, lambda card: self.offer(moves.Discard((card,))), unseen=True)
+            case moves.Swap() | moves.Take() | moves.PlayMaster():
+                return partial(self._legal, _("What happened?"), type(move))
+        editors: dict[type[moves.Move], Callable[[], object]] = {
+            moves.Roll: self.dice,
+            moves.MoveTo: self.field,
+            moves.Choose: self.field,
+            moves.PlaySkip: self.skip,
+            moves.EndRound: self.round,
+        }
+        return editors.get(type(move))
+
+    def _legal(self, title: str, kind: type[moves.Move]) -> None:
+        found = (move for move in legal_moves(self.state) if isinstance(move, kind))
+        self._menu(title, {move_text(move, self.state.turn): move for move in found})
+
+    def _menu(self, title: str, answers: dict[str, moves.Move]) -> None:
+        options = [Option(text, partial(self.offer, move)) for text, move in answers.items()]
+        self.shell.open(Menu(self.shell, title, options))
+
+
+class FieldEntry(Sheet):
+    """The fields that an unseen roll may have reached, or the actions that may be named."""
+
+    def __init__(self, shell: Shell, state: State, submit: Callable[[moves.Move], object]) -> None:
+        super().__init__(shell)
+        self._state, self._submit = state, submit
+
+    def title(self) -> str:
+        return _("Which action?") if self._state.step is Step.CHOOSE else _("Which field?")
+
+    def content(self) -> list[Widget | None]:
+        legal, buttons = legal_moves(self._state), []
+        for (field, action), move in zip(legal.fields, legal.moves, strict=False):
+            title = action_name(action)
+            if self._state.step is Step.MOVE:
+                title = _("Field {number}: {action}").format(number=field, action=title)
+            paint = partial(draw_explained, icon=action.value, title=title, text=action_text(action))
+            buttons.append(Button(title, partial(closing, self, self._submit, move), paint=paint))
+        return [Scroll(grid(buttons, 2 if self.wide else 1, 92, gap=6))]
+
+
+class GroupEntry(Sheet):
+    def __init__(
+        self, shell: Shell, groups: Sequence[GroupView], pick: Callable[[GroupView], object]
+    ) -> None:
+        super().__init__(shell)
+        self._groups, self._pick = groups, pick
+
+    def title(self) -> str:
+        return _("Add to which group?")
+
+    def content(self) -> list[Widget | None]:
+        return [group_list(self._groups, partial(closing, self, self._pick))]

@@ -1,0 +1,135 @@
+"""Fouls, the camera's questions, and correcting a misread card."""
+
+from functools import partial
+
+from kivy.uix.widget import Widget
+
+from companion.live.snapshot import FoulPicture
+from companion.referee.ruling import Foul, Question, ReadCard
+from companion.rules import Card, State
+from companion.table.geometry import middle
+from companion.table.outlines import contains
+from companion.ui.kit.banner import Banner
+from companion.ui.kit.boxes import Column, Drawing, Row, Text, bar, grid, sized
+from companion.ui.kit.buttons import Button
+from companion.ui.kit.pen import Box, Pen
+from companion.ui.kit.picture import PictureView
+from companion.ui.kit.pieces import draw_cards
+from companion.ui.models.deck_choice import DeckChoice
+from companion.ui.models.message import Message
+from companion.ui.models.photo import Outlined, Photo
+from companion.ui.page import Sheet
+from companion.ui.screens.card_picker import CardKey, card_keys
+from companion.ui.screens.dialogs import closing
+from companion.ui.shell import Shell
+from companion.ui.theme import GOLD, MUTED, PANEL, RAISED, Tone, u
+from companion.wording.language import _
+from companion.wording.rulings import foul_text, option_text, question_text, remedy_text
+
+MOST_RIVALS = 3
+
+
+def foul_scene(
+    shell: Shell, state: State, foul: Foul, seen: FoulPicture | None, photo: Photo | None
+) -> list[Widget]:
+    live = shell.services.game.live
+
+    def misread() -> None:
+        if foul.cards:
+            shell.open(Misread(shell, state, foul))
+        else:
+            live.misread(foul.id)
+
+    steps = "\n".join(f"{number}. {remedy_text(remedy)}" for number, remedy in enumerate(foul.remedies, 1))
+    words = Column(
+        Banner(Message(_("Foul"), foul_text(foul), Tone.BAD), size_hint_y=1.7),
+        Row(Text(steps, 19), fill=PANEL, pad=10) if steps else None,
+    )
+    picture = PictureView(photo, _marks(seen)) if seen else None
+    buttons = [
+        Button(_("We have put it right"), partial(live.put_right, foul.id), "tick", fill=GOLD),
+        Button(_("The camera misread"), misread, "camera"),
+        Button(_("Let it stand"), partial(live.let_stand, foul.id), "next"),
+    ]
+    if shell.wide:
+        return [Row(picture, words), bar(*buttons, height=60)]
+    words.size_hint_y = 1.3
+    return [Column(picture, words), sized(buttons[0], height=60), bar(*buttons[1:], height=60)]
+
+
+def _marks(seen: FoulPicture) -> list[Outlined]:
+    cards = [Outlined(card.outline, card.card) for card in seen.cards]
+    return [*cards, *(Outlined(outline, None, Tone.BAD, named=False) for outline in seen.culprits)]
+
+
+def question_scene(shell: Shell, question: Question) -> list[Widget]:
+    def paint(pen: Pen, box: Box, card: Card) -> None:
+        draw_cards(pen, box.inset(u(4)), [card])
+
+    buttons = [
+        Button(
+            option_text(question, option),
+            partial(shell.services.game.live.answer, question.id, option),
+            points=26,
+            paint=partial(paint, card=option) if isinstance(option, Card) else None,
+        )
+        for option in question.options
+    ]
+    most = (3 if shell.wide else 2) if len(buttons) <= 9 else 5
+    card = Drawing(partial(draw_cards, cards=[question.card])) if question.card else None
+    asked = Banner(Message(question_text(question), "", Tone.DOUBT))
+    return [bar(asked, card and sized(card, width=80), height=120), grid(buttons, min(len(buttons), most))]
+
+
+class Misread(Sheet):
+    """The culprit is chosen already, so naming what it really is takes one more tap."""
+
+    def __init__(self, shell: Shell, state: State, foul: Foul) -> None:
+        super().__init__(shell)
+        self._foul = foul
+        blamed = (
+            card for card in foul.cards if any(contains(each, middle(card.outline)) for each in foul.culprits)
+        )
+        exact = (card for card in foul.cards if card.outline in foul.culprits)
+        self.chosen = next(exact, None) or next(blamed, foul.cards[0])
+        self.deck = DeckChoice.of(state.setup, near=self.chosen.card)
+        self.deck.changed = self.changed
+
+    def title(self) -> str:
+        return _("Which card is it really?")
+
+    def tools(self) -> list[Widget | None]:
+        return [sized(Button(_("No card"), partial(self._correct, None), points=17), width=130)]
+
+    def content(self) -> list[Widget | None]:
+        def paint(pen: Pen, box: Box, card: Card | None) -> None:
+            draw_cards(pen, box, [card])
+
+        read = [
+            Button(
+                action=partial(self._choose, each),
+                name=f"read {each.card}",
+                chosen=each is self.chosen,
+                fill=GOLD if each is self.chosen else RAISED,
+                paint=partial(paint, card=each.card),
+            )
+            for each in self._foul.cards
+        ]
+        rivals = [CardKey(card, partial(self._correct, card)) for card in self.chosen.rivals[:MOST_RIVALS]]
+        keys = card_keys(self.deck, self._correct, 9 if self.wide else 6)
+        likely = None
+        if rivals:
+            likely = Text(_("Perhaps:"), colour=MUTED, align="right" if not self.wide else "center")
+            likely = (
+                sized(Column(sized(likely, height=50), *rivals), width=90)
+                if self.wide
+                else bar(likely, *rivals, height=70)
+            )
+        return [grid(read, 14 if self.wide else 8, 62, gap=4), (Row if self.wide else Column)(likely, keys)]
+
+    def _choose(self, card: ReadCard) -> None:
+        self.chosen = card
+        self.deck.choose_colour(card.card.colour if card.card and card.card.colour else self.deck.colour)
+
+    def _correct(self, card: Card | None) -> None:
+        closing(self, self.shell.services.game.live.misread, self._foul.id, self.chosen.id, card)

@@ -1,0 +1,87 @@
+"""Language, sound, rotation, camera, and switching off."""
+
+from functools import partial
+
+from kivy.core.window import Window
+from kivy.uix.widget import Widget
+
+from companion.ui.kit.boxes import Column, Paragraph, Text, bar, sized
+from companion.ui.kit.buttons import Button, choice
+from companion.ui.models.services import NO_CAMERA
+from companion.ui.page import Sheet
+from companion.ui.screens.dialogs import confirm, tell_trouble
+from companion.ui.theme import MUTED, RED
+from companion.wording.language import _, use_language
+
+LANGUAGES = {"de": "Deutsch", "en": "English", "it": "Italiano", "nl": "Nederlands"}
+ROTATIONS = (0, 90, 180, 270)
+
+
+class SettingsPage(Sheet):
+    def title(self) -> str:
+        return _("Settings")
+
+    def content(self) -> list[Widget | None]:
+        services = self.shell.services
+        settings = services.preferences.settings
+        cameras = {
+            "auto": _("Automatic"),
+            "picamera": _("Pi camera"),
+            "usb": "USB",
+            NO_CAMERA: _("No camera"),
+        }
+        rows = {
+            _("Language"): choice(LANGUAGES, settings.language, self._speak),
+            _("Sound"): choice({True: _("On"), False: _("Off")}, settings.sound, self._sound),
+            _("Turn the screen"): choice(
+                {angle: f"{angle}°" for angle in ROTATIONS}, settings.rotation, self._turn
+            ),
+            _("Camera"): choice(cameras, services.camera, self._use_camera),
+            _("Mains, for the lamps"): choice({50: "50 Hz", 60: "60 Hz"}, settings.mains_hz, self._mains),
+        }
+        note = _("Unofficial. The translations were made by a language model.")
+        saved = _("The game is saved.")
+        close = partial(confirm, self.shell, _("Close the program?"), saved, _("Close"), services.quit)
+        buttons = [Button(_("Close the program"), close, "door")]
+        if services.shut_down:
+            wait = _("The game is saved. Pull the plug only when the screen has been dark for ten seconds.")
+            off = partial(confirm, self.shell, _("Switch off?"), wait, _("Switch off"), self._shut_down)
+            buttons.append(Button(_("Switch off"), off, "power", fill=RED))
+        labelled = [self._labelled(label, row) for label, row in rows.items()]
+        return [Column(*labelled, Widget()), Paragraph(note, 15, colour=MUTED), bar(*buttons, height=56)]
+
+    def _labelled(self, label: str, row: Widget) -> Widget:
+        if self.wide:
+            return bar(sized(Text(label), width=190), row)
+        return sized(Column(Text(label, colour=MUTED), row, gap=2), height=86)
+
+    def _change(self, **fields: object) -> None:
+        self.shell.services.preferences.change(**fields)
+        self.changed()
+
+    def _speak(self, language: str) -> None:
+        self._change(language=language)
+        use_language(language)
+        self.shell.rebuild()
+
+    def _sound(self, on: bool) -> None:
+        self._change(sound=on)
+
+    def _turn(self, rotation: int) -> None:
+        self._change(rotation=rotation)
+        Window.rotation = rotation
+
+    def _use_camera(self, source: str) -> None:
+        self.shell.services.use_camera(source, partial(tell_trouble, self.shell))
+        self.changed()
+
+    def _mains(self, hertz: int) -> None:
+        self._change(mains_hz=hertz)
+        if self.shell.services.camera in ("auto", "picamera"):
+            self._use_camera(self.shell.services.camera)
+
+    def _shut_down(self) -> None:
+        if shut_down := self.shell.services.shut_down:
+            self.shell.services.chores.on_disk(
+                shut_down, lambda _result: self.shell.services.quit(), partial(tell_trouble, self.shell)
+            )

@@ -1,0 +1,70 @@
+"""The frame of a set-up step: the picture, what to do, and a few buttons."""
+
+from collections.abc import Callable
+from typing import Any
+
+from kivy.factory import Factory
+from kivy.uix.widget import Widget
+
+from companion.ui.kit.banner import Banner
+from companion.ui.kit.boxes import sized
+from companion.ui.kit.buttons import Button
+from companion.ui.kit.pen import Pen
+from companion.ui.models.message import Message
+from companion.ui.page import Page, load_layout
+from companion.ui.screens.dialogs import Option, closing
+from companion.ui.shell import Shell
+from companion.ui.theme import u
+
+# How far from a ring or corner a finger may land and still pick it: a 9 mm target.
+REACH_UNITS = 28
+# What a further widget shows, and what builds it when that has changed.
+Extra = tuple[object, Callable[[], Widget]]
+
+
+class Step(Page):
+    """`done` is called when the step is complete."""
+
+    def __init__(self, shell: Shell, done: Callable[[], object]) -> None:
+        super().__init__(shell)
+        self._done = done
+
+    @property
+    def reach(self) -> float:
+        """In the picture's pixels."""
+        return float(u(REACH_UNITS) / self.ids.picture.zoom)
+
+    def build(self) -> None:
+        load_layout(Step)
+        self.view = Factory.StepView(page=self)
+        self.ids.picture.overlay = self.draw_over
+
+    def title(self) -> str:
+        return ""
+
+    def draw_over(self, pen: Pen) -> None:
+        """Whatever lies over the picture."""
+
+    def finish(self) -> None:
+        closing(self, self._done)
+
+    def say(self, message: Message, main: Option, *others: Option, extra: Extra | None = None) -> None:
+        """`main` stands beside the title, and the `others` under the message."""
+        ids = self.ids
+        ids.message.show(message, lambda shown: [Banner(shown)])
+        ids.main.show(_looks([main]), lambda _view: [_button(main)])
+        looks = extra and extra[0], _looks(list(others))
+        ids.others.show(
+            looks, lambda _view: [extra and extra[1](), *(sized(_button(each), height=52) for each in others)]
+        )
+
+
+def _looks(options: list[Option]) -> Any:
+    """An option with the same words does the same."""
+    return [option._replace(action=None) for option in options]
+
+
+def _button(option: Option) -> Button:
+    return Button(
+        option.text, option.action, option.icon, fill=option.fill, enabled=option.enabled, points=18
+    )

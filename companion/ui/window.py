@@ -1,0 +1,84 @@
+"""Prepares Kivy, which reads its settings when it is imported, and opens the window."""
+
+import atexit
+import logging
+import os
+import shutil
+import tempfile
+
+from companion.errors import BadInputError
+
+DESKTOP_SIZE = (1280, 720)
+SMALLEST_SIDE = 480
+FRAMES_PER_SECOND = 30
+NO_DISPLAY = (
+    "there is no display to show the touchscreen on; start it on the desktop or on a Pi with a screen, "
+    "or use 'level8 watch', which needs none"
+)
+
+
+def open_window(
+    driver: str | None, size: tuple[int, int] = DESKTOP_SIZE, *, fullscreen: bool = False, rotation: int = 0
+) -> None:
+    """Call this before importing anything that draws. `driver` is SDL's name for the display, if any."""
+    if driver is None:
+        raise BadInputError(NO_DISPLAY)
+    scratch = tempfile.mkdtemp(prefix="level8-")
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    os.environ.update(
+        KIVY_HOME=scratch,
+        KIVY_NO_ARGS="1",
+        KIVY_NO_CONFIG="1",
+        KIVY_NO_FILELOG="1",
+        KIVY_LOG_MODE="PYTHON",
+        KIVY_WINDOW="sdl2",
+        KIVY_TEXT="sdl2",
+        KIVY_AUDIO="sdl2",
+        KIVY_IMAGE="sdl2",
+        KIVY_CLIPBOARD="dummy",
+        KIVY_DPI="96",
+        KIVY_METRICS_DENSITY="1",
+        SDL_VIDEODRIVER=driver,
+    )
+    logging.getLogger("kivy").addHandler(logging.NullHandler())
+    bare = driver.lower() == "kmsdrm"
+    _configure(size, fullscreen or bare, rotation)
+    _choose_touch_source(bare)
+    try:
+        from kivy.core.window import Window
+    except SystemExit:
+        raise BadInputError(NO_DISPLAY) from None
+    if Window is None:
+        raise BadInputError(NO_DISPLAY)
+
+
+def _configure(size: tuple[int, int], fullscreen: bool, rotation: int) -> None:
+    from kivy.config import Config
+
+    logging.getLogger("kivy").setLevel(logging.WARNING)
+    graphics = {
+        "width": size[0],
+        "height": size[1],
+        "minimum_width": SMALLEST_SIDE,
+        "minimum_height": SMALLEST_SIDE,
+        "fullscreen": "auto" if fullscreen else 0,
+        "show_cursor": int(not fullscreen),
+        "rotation": rotation,
+        "maxfps": FRAMES_PER_SECOND,
+        "multisamples": 0,
+        "allow_screensaver": 0,
+    }
+    Config.setall("graphics", graphics)
+    Config.set("kivy", "exit_on_escape", 0)
+
+
+def _choose_touch_source(without_desktop: bool) -> None:
+    """A desktop reports a finger as the mouse. With both sources, every tap would count twice."""
+    from kivy.config import Config
+
+    for source in Config.options("input"):
+        Config.remove_option("input", source)
+    if without_desktop:
+        Config.set("input", "%(name)s", "probesysfs,provider=mtdev")
+    else:
+        Config.set("input", "mouse", "mouse,disable_multitouch,disable_hover")
