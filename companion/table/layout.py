@@ -124,6 +124,11 @@ class Lens(Struct, frozen=True):
     # Row by row, from straightened points to the table as if seen from right above.
     flatten: Homography = (1, 0, 0, 0, 1, 0, 0, 0, 1)
 
+    def __post_init__(self) -> None:
+        a, b, c, d, e, f, g, h, i = self.flatten
+        if not 0.01 < a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g) < 100:
+            raise ValueError("no camera sees a table as this lens does")
+
 
 class StoneColour(Struct, frozen=True):
     """How a player's stones look, as shares of the board's white."""

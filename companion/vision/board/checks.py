@@ -8,6 +8,7 @@ from statistics import median
 import cv2
 import numpy as np
 
+from companion.errors import BadInputError
 from companion.table.geometry import Point, middle
 from companion.table.layout import Field, Places
 from companion.table.layout_flaws import JOKER_FIELDS, Flaw, FlawKind
@@ -16,6 +17,7 @@ from companion.vision.board.ordering import is_clockwise
 from companion.vision.board.resample import Window
 
 _SMALLEST_FIELD_PX = 8  # Radius. The stone model is trained at 14.
+_WIDEST_BOARD = 100  # In field radii: nearly 2 m. It bounds the stone model's work.
 
 
 def check_places(places: Places, size: Size) -> tuple[Flaw, ...]:
@@ -26,6 +28,12 @@ def check_places(places: Places, size: Size) -> tuple[Flaw, ...]:
         flaws.append(Flaw(FlawKind.PILE_OUTSIDE))
     firsts = {flaw.kind: flaw for flaw in reversed(flaws)}
     return tuple(sorted(firsts.values(), key=lambda flaw: flaw.kind.value))
+
+
+def refuse_fatal_flaws(places: Places, size: Size, table: str) -> None:
+    for flaw in _field_flaws(places, size):
+        cause = " ".join([flaw.kind.name.lower().replace("_", " "), *map(str, flaw.numbers)])
+        raise BadInputError(f"the places of the table {table!r} do not fit its picture: {cause}")
 
 
 def _field_flaws(places: Places, size: Size) -> Iterator[Flaw]:
@@ -40,8 +48,10 @@ def _field_flaws(places: Places, size: Size) -> Iterator[Flaw]:
             yield Flaw(FlawKind.LEVEL_OUTSIDE, (level,))
         if any(_overlap(field, other) for other in places.track + places.levels[level:]):
             yield Flaw(FlawKind.LEVEL_OVERLAPS, (level,))
-    if places.field_radius and places.field_radius < _SMALLEST_FIELD_PX:
-        yield Flaw(FlawKind.FIELDS_TOO_SMALL)
+    if radius := places.field_radius:
+        extent = max(dist(a.at, b.at) + a.radius + b.radius for a, b in combinations(places.fields, 2))
+        if radius < max(_SMALLEST_FIELD_PX, extent / _WIDEST_BOARD):
+            yield Flaw(FlawKind.FIELDS_TOO_SMALL)
 
 
 def _track_flaws(track: tuple[Field, ...]) -> Iterator[Flaw]:

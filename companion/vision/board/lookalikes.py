@@ -23,7 +23,7 @@ _SAME_COLOUR = 0.07  # Distance between the channels' shares.
 def group_lookalikes(picture: Picture, track: Sequence[Field]) -> tuple[tuple[int, ...], ...]:
     """Field numbers, in the order of each group's first. Signs may face any way."""
     patches = [_patch(picture, field) for field in track]
-    colours = np.array([np.median(patch[_INSIDE], axis=0) + 12 for patch in patches])
+    colours = np.array([np.median(patch[_INSIDE], axis=0) + 12 for patch in patches]).reshape(-1, 3)
     colours /= colours.sum(axis=1, keepdims=True)
     signs = [patch.astype(np.float32).mean(axis=2) for patch in patches]
     groups = [[number] for number in range(len(track))]

@@ -8,6 +8,7 @@ import numpy as np
 from companion.errors import BadInputError
 from companion.table.geometry import Point
 from companion.table.layout import Places, TableProfile
+from companion.vision.board.checks import refuse_fatal_flaws
 from companion.vision.board.lens import Points, bent, straightened
 from companion.vision.board.light import Picture
 from companion.vision.board.resample import size_of
@@ -45,6 +46,7 @@ class Reference:
 
 
 def decode_reference(profile: TableProfile) -> Picture:
+    refuse_fatal_flaws(profile.places, profile.size, profile.name)
     flags = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
     picture = cv2.imdecode(np.frombuffer(profile.reference, np.uint8), flags)
     if picture is None or size_of(np.asarray(picture, np.uint8)) != profile.size:

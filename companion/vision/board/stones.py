@@ -42,12 +42,12 @@ class StoneReader:
         radius = profile.places.field_radius
         if radius is None:
             return
+        reference = decode_reference(profile)
         fields, zoom = profile.places.fields, FIELD_RADIUS_PX / radius
         reach = [np.add(field.at, side * field.radius) for field in fields for side in (-1, 1)]
         self._window = Window.around(reach, _CONTEXT_PX / zoom, zoom, SIDE_MULTIPLE)
         self._middles = self._window.inwards([field.at for field in fields])
         self._radii = np.array([field.radius for field in fields]) * zoom
-        reference = decode_reference(profile)
         self._empty, self._taught = self._window.cut(reference)
         # Only the fields and their surroundings surely move with the board, and so tell of the light.
         self._printed = np.zeros_like(self._taught)

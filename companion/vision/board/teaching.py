@@ -9,15 +9,17 @@ from msgspec.structs import replace
 from companion.errors import BadInputError
 from companion.table.geometry import Point
 from companion.table.layout import Lens, Places, TableProfile
-from companion.vision.board.checks import check_places
+from companion.vision.board.checks import refuse_fatal_flaws
 from companion.vision.board.edges import find_board, trace_sides
 from companion.vision.board.lens import lens_from_rectangle
 from companion.vision.board.light import Picture
 from companion.vision.board.ordering import is_clockwise
-from companion.vision.board.resample import size_of
+from companion.vision.board.reference import fields_outline
+from companion.vision.board.resample import Window, size_of
 
 _JPEG_QUALITY = 92
 _SIDES_PX = (240, 20_000)
+_BLANK = 3  # Grey levels of spread, as with the lens covered or the light off.
 _TAP_ERROR = 0.015  # As a share of the picture's long side.
 
 
@@ -28,15 +30,20 @@ def teach_table(name: str, picture: Picture, places: Places, rectangle: Sequence
         raise BadInputError(
             f"the picture is {size[0]} x {size[1]} pixels: each side needs {_SIDES_PX[0]} to {_SIDES_PX[1]}"
         )
-    for flaw in check_places(places, size):
-        if flaw.fatal:
-            cause = " ".join([flaw.kind.name.lower().replace("_", " "), *map(str, flaw.numbers)])
-            raise BadInputError(f"the places do not fit the picture: {cause}")
+    refuse_fatal_flaws(places, size, name)
+    if places.fields and not _shows_anything(picture, places):
+        raise BadInputError("the picture is blank where the fields should be")
     if not places.board:
         places = replace(places, board=find_board(picture, places.fields))
     _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])
     lens = _lens(picture, rectangle or places.board, tapped=bool(rectangle))
     return TableProfile(name=name, reference=jpeg.tobytes(), size=size, places=places, lens=lens)
+
+
+def _shows_anything(picture: Picture, places: Places) -> bool:
+    outline = fields_outline(places, 0)
+    content, _ = Window.around(outline, 0, 200 / float(np.ptp(outline, axis=0).max())).cut(picture)
+    return bool(content.std(axis=(0, 1)).max() > _BLANK)
 
 
 def _lens(picture: Picture, rectangle: Sequence[Point], tapped: bool) -> Lens:

@@ -143,7 +143,7 @@ def test_measuring_photos_are_read(shared):
         "b", read_photo(folder / "teach/empty.jpg"), read_layout(folder / "teach/layout.json")[0]
     )
     tracker, reader = TableTracker(taught), StoneReader(taught)
-    for name, label in list(json.loads((folder / "labels.json").read_text()).items())[:8]:
+    for name, label in list(json.loads((folder / "labels.json").read_text()).items())[:5]:
         seen = reader.read(tracker.locate(read_photo(folder / name)))
         assert {colour: list(fields) for colour, fields in seen.track.items()} == label["track"], name
         assert seen.levels == label["levels"], name

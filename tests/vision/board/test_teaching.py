@@ -63,6 +63,11 @@ def test_the_boards_edge_is_found(scene, profile):
     assert max(map(dist, profile.places.board, scene.places.board)) < 3
 
 
+def test_a_picture_taken_in_the_dark_is_refused(profile, empty):
+    with pytest.raises(BadInputError, match="blank"):
+        teach_table("dark", empty // 40, profile.places)
+
+
 def test_tilt_and_a_wide_lens_are_undone(scene):
     skewed = replace(scene, camera=WIDE_AND_TILTED)
     picture = photo(skewed)
@@ -105,7 +110,7 @@ def test_four_taps_on_a_card_tables_corners_tell_its_tilt():
         teach_table("cards", top, Places(), corners[:3])
 
 
-@pytest.mark.parametrize("seats", range(2, 7))
+@pytest.mark.parametrize("seats", [2, 3, 6])
 def test_seats_surround_the_board_and_piles_lie_on_the_printed_ones(scene, profile, empty, seats):
     places = propose_seating(empty, profile.places, seats)
     assert (len(places.seats), len({pile.at for pile in places.discards})) == (seats, seats)

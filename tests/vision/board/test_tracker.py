@@ -118,6 +118,8 @@ def test_the_empty_table_is_shown_as_it_now_lies_and_is_lit(scene, profile):
     assert not known[100, 15]  # The board lay here.
 
 
-def test_a_damaged_picture_is_named(profile):
+def test_a_damaged_profile_is_named(profile):
+    with pytest.raises(BadInputError, match="'kitchen' do not fit"):
+        TableTracker(structs.replace(profile, size=(400, 300)))
     with pytest.raises(BadInputError, match="'kitchen' is damaged"):
         TableTracker(structs.replace(profile, reference=b"\xff\xd8 not a picture \xff\xd9"))
