@@ -1,0 +1,51 @@
+"""level8 watch: referees a game without a window."""
+
+from pathlib import Path
+
+import click
+
+from companion.cli.status import Status
+from companion.errors import BadInputError
+
+
+@click.command()
+@click.option(
+    "--camera", "source", required=True, metavar="SOURCE", help="auto, picamera, usb[:N] or a path."
+)
+@click.option("--game", required=True, type=Path, metavar="SCRIPT", help="The game so far, or its header.")
+@click.option("--table", required=True, metavar="NAME", help="A taught table.")
+@click.option("--deck", default="level8", show_default=True, metavar="NAME", help="The deck in play.")
+@click.option("--record", type=Path, metavar="FOLDER", help="Keep the still frames, to replay with --camera.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+def command(source: str, game: Path, table: str, deck: str, record: Path | None, as_json: bool) -> Status:
+    """Referee a game from a camera, a video or a folder of photos.
+
+    Prints each move, foul and question, and the game's state when the source ends or on Ctrl-C.
+    """
+    from companion.camera.sources import open_camera
+    from companion.cli.commentary import Commentary
+    from companion.live.eye import table_reader
+    from companion.live.recording import Recorder
+    from companion.live.seating import check_seating, seated_in_order
+    from companion.rules.script import replay
+    from companion.store.game import Game
+    from companion.store.profiles import load_deck, load_table
+    from companion.store.script_files import load_script
+    from companion.store.settings import load_settings
+    from companion.wording.refusals import refusal_text
+
+    script, profile, cards = load_script(game), load_table(table), load_deck(deck)
+    if (reached := replay(script)).refusal:
+        raise BadInputError(f"{game}, line {reached.line}: {refusal_text(reached.refusal)}")
+    played = Game(seated_in_order(script.setup))
+    played.play(*script.moves)
+    check_seating(played.state, profile)
+    if source.lower() == "none":
+        raise BadInputError("watch needs a camera: auto, picamera, usb[:N] or a path")
+    reader = table_reader(profile, cards, tuple(each.colour for each in played.state.players if each.colour))
+    camera = open_camera(source, mains_hz=load_settings()[0].mains_hz)
+    try:
+        recorder = Recorder(record, played.export()) if record else None
+        return Commentary(played, reader, recorder, as_json=as_json).follow(camera)
+    finally:
+        camera.close()

@@ -1,0 +1,174 @@
+"""The running companion: camera and vision on one thread, referee and store on another."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError, Future
+from typing import Self, TypeVar
+
+from companion.camera.protocol import Camera, CameraError, Picture
+from companion.live.desk import Desk, cause_of
+from companion.live.eye import Eye, MakeReader, table_reader
+from companion.live.session import Session
+from companion.live.snapshot import Snapshot
+from companion.live.watcher import Sight
+from companion.live.worker import Worker
+from companion.referee.ruling import Option
+from companion.rules.cards import Card
+from companion.rules.moves import Move
+from companion.rules.setup import Setup
+from companion.store.game import Game
+from companion.store.games import GameStore
+from companion.table.deck import DeckProfile
+from companion.table.geometry import Outline
+from companion.table.layout import TableProfile
+
+T = TypeVar("T")
+
+
+class Live:
+    """Every method returns at once. `on_snapshot` is called on a worker thread after each change.
+
+    Without `games`, nothing is written to the disk.
+    """
+
+    def __init__(
+        self,
+        on_snapshot: Callable[[Snapshot], object],
+        games: GameStore | None = None,
+        make_reader: MakeReader = table_reader,
+    ) -> None:
+        self._games = games
+        self._desk = Desk(on_snapshot, games, games.path.parent / "fouls" if games else None)
+        self._eye = Eye(make_reader, self._judge, self._camera_trouble)
+        self._referee_thread = Worker("referee", self._failed)
+        self._camera_thread = Worker("camera", self._failed, self._eye.step)
+        self._has_camera = self._has_table = False
+        self._watched: object = None
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self._desk.snapshot
+
+    def start(self) -> None:
+        self._referee_thread.start()
+        self._camera_thread.start()
+
+    def close(self) -> None:
+        """Waits until all that was tapped is saved, and closes the camera."""
+        self._camera_thread.submit(lambda: self._eye.use_camera(None))
+        self._camera_thread.stop()
+        self._referee_thread.stop()
+
+    def caught_up(self) -> Future[None]:
+        """Done once everything asked before has been handled, and its snapshot delivered."""
+        return self._referee_thread.submit(lambda: None)
+
+    def use_camera(self, camera: Camera | None) -> None:
+        """The camera before it is closed."""
+        self._has_camera = camera is not None
+        self._camera_thread.submit(lambda: self._eye.use_camera(camera))
+        self._note(watching=self._has_camera and self._has_table, camera_error=None)
+
+    def use_profiles(self, table: TableProfile | None, deck: DeckProfile) -> None:
+        """Without a table, the camera only serves pictures."""
+        self._has_table = table is not None
+        self._camera_thread.submit(lambda: self._eye.use_profiles(table, deck))
+        self._note(watching=self._has_camera and self._has_table, failure=None)
+
+    def request_picture(self) -> Future[Picture]:
+        return self._camera_thread.submit(self._eye.picture)
+
+    def run_vision(self, job: Callable[[], T]) -> Future[T]:
+        """Runs a job on the camera's thread, so that no two compete for the processor."""
+        return self._camera_thread.submit(job)
+
+    def new_game(self, setup: Setup) -> None:
+        self._do(lambda: self._desk.open(self._games.start(setup) if self._games else Game(setup)))
+
+    def resume(self, game_id: int | None = None) -> None:
+        """A saved game, or else the newest unfinished one."""
+        if games := self._games:
+            self._do(lambda: self._desk.open(games.resume() if game_id is None else games.open(game_id)))
+
+    def leave_game(self) -> None:
+        self._do(lambda: self._desk.open(None))
+
+    def pause(self, paused: bool) -> None:
+        self._note(paused=paused)
+
+    def checking(self, checking: bool) -> None:
+        """While a level is being checked, the table is not judged."""
+        self._note(checking=checking)
+
+    def play(self, move: Move, state_id: int) -> None:
+        self._tap(lambda session: self._desk.play(session, move), state_id)
+
+    def undo(self, state_id: int) -> None:
+        self._tap(Session.undo, state_id)
+
+    def redo(self, state_id: int) -> None:
+        self._tap(Session.redo, state_id)
+
+    def correct(self, index: int, move: Move | None, state_id: int) -> None:
+        """Puts a move in place of that entry of the history, or deletes it."""
+        self._tap(lambda session: self._desk.correct(session, index, move), state_id)
+
+    def confirm_round(self, state_id: int) -> None:
+        self._tap(lambda session: session.referee.confirm_round(), state_id)
+
+    def not_out(self, state_id: int) -> None:
+        self._tap(lambda session: session.referee.not_out(), state_id)
+
+    def answer(self, question_id: int, option: Option) -> None:
+        self._tap(lambda session: session.referee.answer(question_id, option))
+
+    def put_right(self, foul_id: int) -> None:
+        self._tap(lambda session: session.referee.put_right(foul_id))
+
+    def let_stand(self, foul_id: int) -> None:
+        self._tap(lambda session: session.referee.let_stand(foul_id))
+
+    def misread(self, foul_id: int, card_id: int | None = None, card: Card | None = None) -> None:
+        self._tap(lambda session: session.referee.misread(foul_id, card_id, card))
+
+    def judge_now(self) -> None:
+        self._tap(lambda session: session.referee.judge_now())
+
+    def _tap(self, act: Callable[[Session], object], state_id: int | None = None) -> None:
+        self._do(lambda: self._desk.tap(state_id, act))
+
+    def _note(self, **changes: object) -> None:
+        self._do(lambda: self._desk.note(**changes))
+
+    def _do(self, job: Callable[[], object]) -> Future[None]:
+        def run() -> None:
+            self._desk.run(job)
+            session, colours = self._desk.session, self._desk.colours
+            # A new referee needs a whole new look at the table.
+            if (watched := (session and session.referee, colours)) != self._watched:
+                self._watched = watched
+                self._camera_thread.submit(lambda: self._eye.watch(colours))
+
+        return self._referee_thread.submit(run)
+
+    def _judge(self, sight: Sight) -> Sequence[Outline]:
+        doubts: list[Outline] = []
+        try:
+            self._do(lambda: doubts.extend(self._desk.see(sight))).result()
+        except CancelledError:
+            return ()
+        return doubts
+
+    def _camera_trouble(self, error: CameraError | None) -> None:
+        known = self.snapshot.camera_error
+        if not (error and known and error.args == known.args):
+            self._note(camera_error=error)
+
+    def _failed(self, error: Exception) -> None:
+        self._note(failure=cause_of(error))

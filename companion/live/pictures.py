@@ -1,0 +1,86 @@
+"""Pictures that are shown or kept. What lies under or in a hand is blanked in all of them."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from companion.camera.protocol import Picture
+from companion.referee.ruling import Foul, ReadCard
+from companion.store.atomic import StorageError, write_atomically
+from companion.table.geometry import Outline
+from companion.table.outlines import bounds
+from companion.table.table_view import TableView
+
+_log = logging.getLogger(__name__)
+
+BLANK = (128, 128, 128)
+_MARGIN_MM = 35
+_LONGEST_SIDE = 1000
+_MARK = (40, 40, 230)
+# At about 100 kB each.
+FOULS_KEPT = 100
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class FoulPicture:
+    """The place of a foul. The outlines are in this picture's pixels."""
+
+    picture: Picture
+    culprits: tuple[Outline, ...] = ()
+    cards: tuple[ReadCard, ...] = ()
+
+
+def fill(picture: Picture, outlines: Iterable[Outline], colour: tuple[int, ...]) -> None:
+    for outline in filter(None, outlines):
+        cv2.fillPoly(picture, [np.round(outline).astype(np.int32)], colour)
+
+
+def jpeg(picture: Picture, quality: int = 90) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def picture_of(foul: Foul, picture: Picture, view: TableView) -> FoulPicture | None:
+    points = [point for outline in (*foul.culprits, *foul.place) for point in outline]
+    if not points:
+        return None
+    margin = _MARGIN_MM * view.px_per_mm
+    left, top, right, bottom = np.maximum(
+        np.add(bounds(points), (-margin, -margin, margin, margin)), 0
+    ).astype(int)
+    part = picture[top:bottom, left:right]
+    if not part.size:
+        return None
+    scale = min(1, _LONGEST_SIDE / max(part.shape))
+    crop = np.asarray(cv2.resize(part, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
+
+    def moved(outline: Outline) -> Outline:
+        return tuple((float((x - left) * scale), float((y - top) * scale)) for x, y in outline)
+
+    fill(crop, map(moved, view.hidden), BLANK)
+    cards = tuple(replace(card, outline=moved(card.outline)) for card in foul.cards)
+    return FoulPicture(crop, tuple(map(moved, foul.culprits)), cards)
+
+
+def keep(shown: FoulPicture, folder: Path) -> Path | None:
+    """Stores the picture with its culprits marked, and drops the oldest. None if the disk refuses."""
+    marked = shown.picture.copy()
+    cv2.polylines(
+        marked, [np.round(each).astype(np.int32) for each in shown.culprits], True, _MARK, 3, cv2.LINE_AA
+    )
+    try:
+        # Numbered, not dated: a Raspberry Pi without a network does not know the time.
+        kept = sorted(
+            (path for path in folder.glob("*.jpg") if path.stem.isdecimal()), key=lambda p: int(p.stem)
+        )
+        for old in kept[: 1 - FOULS_KEPT]:
+            old.unlink()
+        path = folder / f"{int(kept[-1].stem) + 1 if kept else 1:06}.jpg"
+        write_atomically(path, jpeg(marked))
+    except (OSError, StorageError) as error:
+        _log.info("a foul's picture was not stored: %s", error)
+        return None
+    return path

@@ -1,0 +1,47 @@
+"""Everything that a screen shows of the running game, at one moment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from companion.camera.protocol import CameraError, Picture
+from companion.live.pictures import FoulPicture
+from companion.referee.ruling import Ruling
+from companion.rules.faults import Refusal
+from companion.rules.moves import Move
+from companion.rules.state import RoundResult, State
+from companion.store.history import Entry
+from companion.table.table_view import TableView
+
+__all__ = ["Entry", "FoulPicture", "Snapshot"]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Snapshot:
+    """`state_id` changes whenever the game does. A tap names it, and is dropped if it has changed since."""
+
+    state_id: int = 0
+    ruling: Ruling | None = None
+    game_id: int | None = None
+    history: tuple[Entry, ...] = ()
+    rounds: tuple[RoundResult, ...] = ()
+    can_undo: bool = False
+    can_redo: bool = False
+    # The last tap, if the rules refused it.
+    refusal: tuple[Move, Refusal] | None = None
+    # The moves that the last correction has left unfit.
+    dropped: tuple[Entry, ...] = ()
+    pictures: Mapping[int, FoulPicture] = field(default_factory=dict)
+    # The last picture that was read. `view.hidden` may show cards in a hand, so blank that before showing it.
+    picture: Picture | None = None
+    view: TableView | None = None
+    paused: bool = False
+    checking: bool = False
+    watching: bool = False
+    camera_error: CameraError | None = None
+    storage_warning: str | None = None
+    # The cause of an error in any stage. The loop goes on.
+    failure: str | None = None
+
+    @property
+    def state(self) -> State | None:
+        return self.ruling.state if self.ruling else None

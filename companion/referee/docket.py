@@ -1,0 +1,71 @@
+"""Decides when an offence is called as a foul, and keeps each foul and question the same while it stands."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from itertools import count
+
+from companion.referee.case import numbered
+from companion.referee.fouls import Unclear
+from companion.referee.offence import Offence
+from companion.referee.ruling import Foul
+from companion.table.geometry import Outline
+
+# People think for a while between two cards of a level. After this long they are waiting for a verdict.
+PATIENCE_SECONDS = 25
+
+_foul_ids = count(1)
+
+
+class Docket:
+    def __init__(self) -> None:
+        self.called: dict[Hashable, Offence] = {}
+        self.unclear: dict[int, Unclear] = {}
+        # The places that must be looked at again before a foul is called.
+        self.to_check: list[Outline] = []
+        self._checked: set[Hashable] = set()
+        self._closed: set[Hashable] = set()
+
+    @property
+    def fouls(self) -> tuple[Foul, ...]:
+        return tuple(offence.foul for offence in self.called.values())
+
+    def update(self, found: Iterable[Offence | Unclear], now: float, *, impatient: bool) -> None:
+        """`found` is all that is wrong with the table now. What is no longer among it has been put right."""
+        called, unclear, keys, self.to_check = {}, {}, set(), []
+        for each in found:
+            if isinstance(each, Unclear):
+                asked = self.unclear.get(each.card.id)
+                unclear[each.card.id] = asked or replace(each, question=numbered(each.question))
+                continue
+            keys.add(each.key)
+            if each.key in self.called:
+                called[each.key] = replace(each, foul=self.called[each.key].foul)
+            elif self._is_due(each, now, impatient) and self._is_proven(each):
+                called[each.key] = replace(each, foul=replace(each.foul, id=next(_foul_ids)))
+        self.called, self.unclear = called, unclear
+        self._checked &= keys
+        self._closed &= keys
+
+    def close(self, foul_id: int) -> Offence | None:
+        """The players have dealt with a foul, so it is not called again while it lies there."""
+        offence = self.withdraw(foul_id)
+        if offence:
+            self._closed.add(offence.key)
+        return offence
+
+    def withdraw(self, foul_id: int) -> Offence | None:
+        offence = next((each for each in self.called.values() if each.foul.id == foul_id), None)
+        return offence and self.called.pop(offence.key)
+
+    def _is_due(self, offence: Offence, now: float, impatient: bool) -> bool:
+        waited = offence.provisional is None or now - offence.provisional >= PATIENCE_SECONDS
+        return offence.key not in self._closed and (impatient or (waited and not offence.veiled))
+
+    def _is_proven(self, offence: Offence) -> bool:
+        if offence.proof:
+            unproven = [card.outline for card in offence.proof if not card.proven]
+        else:
+            unproven = [] if offence.key in self._checked else [*offence.foul.culprits, *offence.foul.place]
+        self._checked.add(offence.key)
+        self.to_check += unproven
+        return not unproven

@@ -1,0 +1,175 @@
+"""The board game's first step: which roll and which field the dice and stones show."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import inf
+
+from companion.referee.draft import Draft, Drafted, Guess
+from companion.referee.memory.board import SeenRoll, Stand
+from companion.referee.offence import Offence
+from companion.referee.ruling import Do, Foul, Question, Remedy, Topic, Wait, Waiting
+from companion.rules import moves
+from companion.rules.engine import apply_all
+from companion.rules.faults import Refusal
+from companion.rules.legal import legal_moves
+from companion.rules.moves import Move
+from companion.rules.refusals import FieldNotReached
+from companion.rules.state import Player, State, Step
+from companion.rules.track import Action, Dice, fields_reached, next_field_with
+
+BOARD_STEPS = (Step.ROLL, Step.MOVE, Step.CHOOSE)
+# A guess should assume as little as it can: these actions count one card and leave no trace.
+_PLAIN = (Action.DRAW1, Action.JOKER, Action.ASK, Action.SHOW)
+
+
+def route(state: State, dice: Dice | None, field: int, via: Sequence[int] = ()) -> list[Move] | None:
+    """The moves that bring the tower to `field`. A `choice` field among `via` was seen on the way."""
+    track, taken, start = state.setup.track or (), state.taken_fields, state.current.field or 0
+
+    def jumps_there(origin: int) -> bool:
+        action = track[field]
+        return action is not Action.CHOICE and next_field_with(track, action, origin, taken) == field
+
+    if state.step is Step.CHOOSE:
+        return [moves.Choose(track[field])] if jumps_there(start) else None
+    roll: list[Move] = [moves.Roll(dice)] if state.step is Step.ROLL else []
+    reached = fields_reached(start, dice if roll else state.dice, taken)
+    choices = [each for each in reached if track[each] is Action.CHOICE and jumps_there(each)]
+    passed = [each for each in choices if each in via]
+    if field in reached and not passed:
+        return [*roll, moves.MoveTo(field)]
+    return [*roll, moves.MoveTo((passed or choices)[0]), moves.Choose(track[field])] if choices else None
+
+
+def stands(draft: Draft, player: Player) -> list[Stand]:
+    """Where a player's stones have stood since they left their field."""
+    after = draft.used.towers.get(player.name, -inf)
+    trail = [s for s in draft.memory.tower(player).trail if s.at > after and s.at >= draft.used.moved]
+    home = [index for index, stand in enumerate(trail) if stand.fields == (player.field,)]
+    if home and not _jumped_home(draft, trail[: home[-1]]):
+        del trail[: home[-1] + 1]
+    return trail
+
+
+def follow_tower(draft: Draft) -> None:
+    """Plays the roll and the move as far as the table shows them."""
+    player, memory = draft.player, draft.memory
+    trail = stands(draft, player)
+    rolls = [roll for roll in memory.rolls.fresh if roll.at > draft.used.rolls]
+    mine = [roll for roll in rolls if not trail or roll.at <= trail[0].at]
+    roll = mine[-1] if mine else None
+    towers = [stand for stand in trail if len(stand.fields) == 1]
+    if not towers or (len(trail[-1].fields) > 1 and not _rolled_between(rolls, towers[0], trail[-1])):
+        if roll and draft.state.step is Step.ROLL:
+            draft.play(moves.Roll(roll.dice if roll.sure else None))
+        if memory.view.board_lost:
+            draft.waiting = Waiting(Wait.BOARD)
+        elif not memory.tower(player).visible:
+            draft.waiting = Waiting(Wait.HIDDEN_TOWER if player.colour else Wait.TOUCH, player.name)
+        elif trail:
+            draft.waiting = Waiting(Wait.CHOICE_OF_FIELD, player.name)
+        return
+    # After a further roll the tower's moves belong to a further turn, unless they put this one right.
+    last = [stand for stand in towers if not _rolled_between(rolls, towers[0], stand)][-1]
+    via = [field for stand in trail for field in stand.fields]
+    dice = roll.dice if roll else None
+    proof = roll if roll and roll.sure and draft.used.began <= roll.at < trail[0].at else None
+    options = [(stand, route(draft.state, dice, stand.fields[0], via)) for stand in (last, towers[-1])]
+    stand, way = next((option for option in options if option[1]), (towers[-1], None))
+    field, used = stand.fields[0], draft.used
+    if not way and len(mine) > 1 and (way := _by_way_of_again(draft.state, mine[-2], mine[-1], field)):
+        draft.used, draft.gap = replace(used, rolls=mine[-2].at), True
+    else:
+        way = way or _without_dice(draft, field, via, proof, dice)
+        arrived = {**used.towers, player.name: stand.at}
+        draft.used = replace(used, moved=trail[0].after, towers=arrived, rolls=trail[0].at)
+    for move in way:
+        draft.play(move)
+
+
+def guess_field(draft: Draft) -> bool:
+    """The turn has gone on without the tower being seen to arrive. False if it plainly has not moved."""
+    player, stones = draft.player, draft.memory.stones.seen
+    if draft.state.step is Step.ROLL and draft.play(moves.Roll(None)):
+        return False
+    state, tower = draft.state, draft.memory.tower(player)
+    fields = dict(legal_moves(state).fields)
+    hidden = stones.hidden_fields if stones else fields
+    options = [field for field in fields if field in (tower.fields if tower.visible else hidden)] or [*fields]
+    options = [field for field in options if fields[field] is not Action.CHOICE] or options
+
+    def way(field: object) -> list[Move]:
+        found = route(state, state.dice, field) if isinstance(field, int) else None
+        return found or []
+
+    field = min(options, key=lambda each: fields[each] not in _PLAIN)
+    places = tuple(outline for each in options for outline in draft.memory.field(each))
+    question = Question(Topic.WHICH_FIELD, tuple(options), player.name, place=places)
+    guess = Guess(question, way) if len(options) > 1 else None
+    if not way(field) or draft.play(Drafted(way(field)[0], guess=guess, shaky=True)):
+        return False
+    begun = {**draft.used.towers, player.name: draft.memory.now}
+    draft.used = replace(draft.used, towers=begun, rolls=draft.memory.now)
+    return draft.state.step is not Step.CHOOSE or guess_field(draft)
+
+
+def _without_dice(
+    draft: Draft, field: int, via: list[int], proof: SeenRoll | None, dice: Dice | None
+) -> list[Move]:
+    """The dice, if any, do not lead there. That is a foul only if nothing else can be the cause."""
+    state, player = draft.state, draft.player
+    certain = _all_in_place(draft) and not draft.memory.view.board_lost
+    if not (certain and proof):
+        if way := route(state, None, field, via):
+            return way
+        if draft.broken and (way := _by_way_of_again(state, None, None, field)):
+            draft.gap = True
+            return [*way[:-1], moves.Overrule(moves.MoveTo(field))]
+        dice = None
+    if state.step is Step.CHOOSE:
+        return []
+    roll: list[Move] = [moves.Roll(dice)] if state.step is Step.ROLL else []
+    move = moves.MoveTo(field)
+    refusal = apply_all(state, [*roll, move])
+    if certain and isinstance(refusal, FieldNotReached):
+        spots = (player.field or 0, *(refusal.reached if refusal.dice else ()))
+        place = [outline for spot in spots for outline in draft.memory.field(spot)]
+        remedy = Remedy(Do.MOVE_TOWER, player.name, fields=refusal.reached)
+        shown = (*place, *(proof.outlines if proof else ()))
+        foul = Foul(player.name, move, refusal, (remedy,), draft.memory.field(field), shown)
+        draft.offences.append(Offence(("tower", player.name, player.field), foul))
+    return [*roll, moves.Overrule(move)]
+
+
+def _all_in_place(draft: Draft) -> bool:
+    """Every tower stood where the game has it, so the fields to jump are known."""
+    for each in draft.state.players:
+        tower = draft.memory.tower(each)
+        fields = tower.stood if each.name == draft.player.name else tower.fields
+        if fields not in ((), (each.field,)) and each.name not in draft.used.towers:
+            return False
+    return all(stand.at >= draft.used.moved for stand in draft.memory.tower(draft.player).trail)
+
+
+def _by_way_of_again(
+    state: State, first: SeenRoll | None, second: SeenRoll | None, field: int
+) -> list[Move] | None:
+    """The move to an `again` field that nobody saw, from which a further roll reaches `field`."""
+    if state.step is not Step.ROLL:
+        return None
+    dice, track, taken = first and first.dice, state.setup.track or (), state.taken_fields
+    for stop in fields_reached(state.current.field or 0, dice, taken):
+        if track[stop] is Action.AGAIN and field in fields_reached(stop, second and second.dice, taken):
+            way: list[Move] = [moves.Roll(dice), moves.MoveTo(stop)]
+            return None if isinstance(apply_all(state, way), Refusal) else way
+    return None
+
+
+def _rolled_between(rolls: list[SeenRoll], first: Stand, second: Stand) -> bool:
+    return any(first.at < roll.at <= second.at for roll in rolls)
+
+
+def _jumped_home(draft: Draft, earlier: list[Stand]) -> bool:
+    """A `choice` jump may go right round the board."""
+    track = draft.state.setup.track or ()
+    return bool(earlier) and len(earlier[-1].fields) == 1 and track[earlier[-1].fields[0]] is Action.CHOICE

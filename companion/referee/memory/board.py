@@ -1,0 +1,121 @@
+"""The rolls that were seen, and where each colour's stones have stood."""
+
+from dataclasses import dataclass, replace
+from math import dist, inf
+
+from companion.rules.track import Dice
+from companion.table.geometry import Outline
+from companion.table.outlines import disc
+from companion.table.table_view import LyingDie
+from companion.table.view import SeenStones
+
+# Below this the dice reader itself doubts a value.
+_SURE_DIE = 0.8
+_KEPT = 12
+
+
+@dataclass(frozen=True, slots=True)
+class SeenRoll:
+    """A roll that is not `sure` proves no foul."""
+
+    dice: Dice
+    at: float
+    outlines: tuple[Outline, ...]
+    sure: bool
+
+
+class Rolls:
+    def __init__(self) -> None:
+        # Those that the game has not accounted for, oldest first.
+        self.fresh: list[SeenRoll] = []
+        self._lying: tuple[LyingDie, ...] = ()
+        self._newest: int | None = None
+
+    def see(self, dice: tuple[LyingDie, ...], now: float) -> None:
+        newest = max((each.since for each in dice), default=-1)
+        if self._newest is None:
+            self._newest, self._lying = newest, dice
+        elif len(dice) == 2 and dice is not self._lying:
+            self._two(dice, now, self._newest)
+            if all(each.since > self._newest for each in dice):
+                self._newest = newest
+
+    def distrust(self) -> None:
+        self.fresh = [replace(roll, sure=False) for roll in self.fresh]
+
+    def account(self, until: float) -> None:
+        self.fresh = [roll for roll in self.fresh if roll.at > until]
+
+    def _two(self, dice: tuple[LyingDie, ...], now: float, newest: int) -> None:
+        values = (dice[0].die.value, dice[1].die.value)
+        sure = all(each.die.confidence >= _SURE_DIE for each in dice)
+        in_place = sum(
+            any(dist(each.die.at, old.die.at) < each.die.size / 4 for old in self._lying) for each in dice
+        )
+        if in_place < 2 and all(each.since > newest for each in dice):
+            outlines = tuple(disc(each.die.at, each.die.size) for each in dice)
+            self.fresh = [*self.fresh[-_KEPT:], SeenRoll(values, now, outlines, sure)]
+        elif self.fresh:
+            last = self.fresh[-1]
+            if sorted(values) != sorted(last.dice):
+                # A cocked die was thrown again, or one of the two readings is wrong.
+                self.fresh[-1] = replace(last, dice=values, sure=False)
+            elif not sure:
+                self.fresh[-1] = replace(last, sure=False)
+        self._lying = dice
+
+
+@dataclass(frozen=True, slots=True)
+class Stand:
+    """The fields that hold a colour. The stones came there after `after`, and by `at`."""
+
+    fields: tuple[int, ...]
+    after: float
+    at: float
+
+
+class Tower:
+    def __init__(self) -> None:
+        # The stands that the game has not accounted for, oldest first.
+        self.trail: list[Stand] = []
+        self.fields: tuple[int, ...] = ()
+        self.visible = False
+        # The fields before the trail.
+        self.stood: tuple[int, ...] = ()
+        self.seen_at = -inf
+
+    def see(self, fields: tuple[int, ...], now: float) -> None:
+        self.visible = bool(fields)
+        if not fields:
+            return
+        if fields != self.fields:
+            self.fields = fields
+            # A second look replaces the first.
+            again = self.trail.pop() if self.trail and self.trail[-1].at == now else None
+            self.trail = [*self.trail[-_KEPT:], Stand(fields, again.after if again else self.seen_at, now)]
+        self.seen_at = now
+
+    def account(self, until: float = inf) -> None:
+        while self.trail and self.trail[0].at <= until:
+            self.stood = self.trail.pop(0).fields
+
+    def reopen(self) -> None:
+        """The game has forgotten the move to where the stones stand."""
+        if self.fields and not self.trail:
+            self.trail, self.stood = [Stand(self.fields, -inf, self.seen_at)], ()
+
+
+class Stones:
+    def __init__(self) -> None:
+        self.seen: SeenStones | None = None
+        self._towers: dict[str, Tower] = {}
+
+    def tower(self, colour: str | None) -> Tower:
+        return self._towers.setdefault(colour or "", Tower())
+
+    def see(self, stones: SeenStones | None, now: float) -> None:
+        track = stones.track if stones else {}
+        for colour in {*track, *self._towers}:
+            fields = tuple(sorted(set(track.get(colour, ()))))
+            self.tower(colour).see(fields, now)
+        self.seen = stones

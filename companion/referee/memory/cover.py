@@ -1,0 +1,30 @@
+"""When each place was out of the camera's sight."""
+
+from collections import deque
+from math import inf
+
+from companion.table.geometry import Outline
+from companion.table.outlines import overlap
+
+# Several laps of a six-player table.
+_VIEWS_KEPT = 400
+
+
+class Cover:
+    def __init__(self) -> None:
+        self._views: deque[tuple[float, tuple[Outline, ...]]] = deque(maxlen=_VIEWS_KEPT)
+
+    def note(self, now: float, hidden: tuple[Outline, ...]) -> None:
+        self._views.append((now, hidden))
+
+    def hides(self, places: list[Outline]) -> bool:
+        return _hidden(places, self._views[-1][1])
+
+    def last_seen(self, places: list[Outline], before: float) -> float:
+        """The last earlier view that showed all of these places."""
+        clear = (at for at, hidden in reversed(self._views) if at < before and not _hidden(places, hidden))
+        return next(clear, -inf)
+
+
+def _hidden(places: list[Outline], hidden: tuple[Outline, ...]) -> bool:
+    return any(overlap(place, cover) for cover in hidden for place in places)

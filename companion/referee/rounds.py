@@ -1,0 +1,286 @@
+"""The end of a round and the next deal: going out, the sweep, and what to ask when they disagree."""
+
+from enum import Enum, auto
+from itertools import takewhile
+
+from companion.referee.case import Case, Inquiry
+from companion.referee.first_step import stands
+from companion.referee.journal import Line, ends_round
+from companion.referee.memory.cards import KnownCard
+from companion.referee.memory.table import TICK
+from companion.referee.ruling import Option, Question, Topic
+from companion.rules import moves
+from companion.rules.engine import apply, apply_all
+from companion.rules.state import Player, State
+from companion.table.table_view import PileState
+
+# Nobody sweeps the table after the last round. A win stands once play has stopped for this long.
+WIN_SECONDS = 10
+_CARDS_LEFT = (0, 1, 2, 3)
+# One turn draws at most this many cards from the discard piles.
+_MOST_TAKEN = 2
+
+
+class Phase(Enum):
+    PLAYING = auto()
+    # The cards are gone, and it is not known who went out.
+    ASKING = auto()
+    DEALING = auto()
+
+
+class Rounds:
+    def __init__(self, case: Case) -> None:
+        self.phase = Phase.PLAYING
+        self._case = case
+        # The tops of the piles when the round ended, and when that was.
+        self._old_tops: list[KnownCard | None] = []
+        self._ended = 0.0
+        # The players with cards before them that were never accepted as a level.
+        self._maybe_laid: set[str] = set()
+        self._outcome: Inquiry | None = None
+
+    def follow(self) -> bool:
+        """Whether a round is being played, so that there are turns to look for."""
+        case = self._case
+        if self.phase is Phase.PLAYING and not case.journal.held and self._is_swept(case.state):
+            self._swept()
+        if case.journal.held:
+            self._follow_going_out()
+        if self.phase is Phase.ASKING:
+            self._follow_sweep()
+        if self.phase is Phase.DEALING:
+            self._follow_deal()
+        playing = self.phase is Phase.PLAYING and not case.journal.held and not case.journal.state.winner
+        if playing:
+            self._maybe_laid = set(case.survey(case.state).loose)
+        return playing
+
+    def confirm(self) -> None:
+        """The round is over, and what lies on the table belongs to it."""
+        case = self._case
+        case.journal.held, case.inquiries, case.misplaced = False, [], {}
+        case.forget_turn()
+        self._await_deal(Phase.DEALING)
+
+    def await_first_deal(self) -> None:
+        self.phase, self._ended = Phase.DEALING, self._case.memory.now
+
+    def play_on(self) -> None:
+        """A tap has shown that a round is being played."""
+        if self.phase is Phase.DEALING:
+            for player in self._case.journal.state.players:
+                self._case.memory.pile(player).account(unseen_beneath=True)
+        self._case.inquiries = [each for each in self._case.inquiries if each is not self._outcome]
+        self.phase = Phase.PLAYING
+
+    def not_out(self) -> None:
+        """The player who was counted out still holds cards. One is assumed until they say how many."""
+        journal = self._case.journal
+        line = journal.lines[-1]
+        hand = line.before.current.hand
+        if journal.held and journal.insert(line, [moves.SetHand(line.player, hand + 1)]):
+            self.ask_cards_left(line, journal.lines[-2])
+
+    def ask_cards_left(self, line: Line, recount: Line | None = None) -> None:
+        journal = self._case.journal
+        hand = (recount or line).before.current.hand
+
+        def settle(cards: Option) -> None:
+            assert isinstance(cards, int)
+            if line not in journal.lines:
+                return
+            if not cards:
+                journal.cut(journal.lines.index(line) + 1)
+            recounted = [moves.SetHand(line.player, hand + cards)] if cards else []
+            if recount:
+                journal.rewrite([recount], recounted)
+            elif cards:
+                journal.insert(line, recounted)
+            self._case.forget_turn()
+            if ends_round(line.before, journal.state):
+                self.confirm()
+
+        self._case.withdraw(line)
+        self._case.ask(Question(Topic.CARDS_LEFT, _CARDS_LEFT, line.player), settle, line)
+
+    def _follow_going_out(self) -> None:
+        case, journal = self._case, self._case.journal
+        line, after, stones = journal.lines[-1], journal.state, case.memory.stones.seen
+        lying, out = case.survey(line.before), after.player(line.player)
+        gone = sum(not rows for rows in lying.rows.values())
+        stone_moved = stones is not None and stones.levels.get(out.colour or "") == out.level
+        rests = after.winner and case.memory.now - line.at >= WIN_SECONDS and not case.inquiries
+        if (
+            (2 * gone > len(lying.rows) > 0 and self._cleared(line.before))
+            or stone_moved
+            or rests
+            or self._is_swept(line.before)
+        ):
+            self.confirm()
+        elif self._goes_on(line):
+            self.not_out()
+
+    def _goes_on(self, line: Line) -> bool:
+        case = self._case
+        state = apply_all(line.before, [moves.SetHand(line.player, line.before.current.hand + 1), line.move])
+        if not isinstance(state, State) or ends_round(line.before, state):
+            return False
+        turn = case.search.explain(state, case.used)[0]
+        moved = any(isinstance(each.move, moves.MoveTo) for each in turn.moves)
+        return not turn.cost and (moved or turn.ended is not None)
+
+    def _cleared(self, state: State) -> int:
+        """How many piles have lost all their cards or been turned over."""
+        piles = [self._case.memory.pile(player) for player in state.players]
+        return sum(bool(p.stack) and p.state in (PileState.EMPTY, PileState.FACE_DOWN) for p in piles)
+
+    def _is_swept(self, state: State) -> bool:
+        memory = self._case.memory
+        lying, piles = self._case.survey(state), [memory.pile(player) for player in state.players]
+        watched = {key: rows for key, rows in lying.rows.items() if memory.seat(state.player(key[0]))}
+        if any(row.visible or row.fading for rows in watched.values() for row in rows):
+            return False
+        gone = [key for key, rows in watched.items() if not rows]
+        remain = sum(p.visible and p.top is not None and p.top.card in p.stack[-2:] for p in piles)
+        if watched:
+            return 2 * len(gone) > len(watched) and (not remain or len({owner for owner, _ in gone}) > 1)
+        cleared, draw = self._cleared(state), memory.view.draw
+        no_draw_pile = draw is not None and draw.state is PileState.EMPTY
+        return not remain and (cleared > _MOST_TAKEN or (cleared > 1 and no_draw_pile))
+
+    def _swept(self) -> None:
+        """The cards are gone although, by the count, nobody has gone out."""
+        case, journal = self._case, self._case.journal
+        case.commit_pending()
+        last = [turn.last for turn, _ in zip(journal.turns(), range(2), strict=False)]
+        for inquiry in case.inquiries:
+            if inquiry.question.topic is Topic.CARDS_LEFT and inquiry.line in last:
+                inquiry.settle(0)
+                return
+        after = apply(journal.state, moves.Discard((None,)))
+        if isinstance(after, State) and ends_round(journal.state, after):
+            journal.append(moves.Discard((None,)), case.memory.now)
+            self.confirm()
+            return
+        self._await_deal(Phase.ASKING)
+        names = tuple(player.name for player in self._from_turn(journal.state))
+        case.inquiries = []
+        state = journal.state
+        self._outcome = case.ask(
+            Question(Topic.WHO_WENT_OUT, (*names, None)), lambda out: self._went_out(state, out)
+        )
+
+    def _went_out(self, state: State, out: Option) -> None:
+        """Asks after each player who may have laid unseen, then ends the round."""
+        name = out if isinstance(out, str) else None
+        before = takewhile(lambda player: player.name != name, self._from_turn(state) if name else ())
+        unseen = {player.name for player in before} | self._maybe_laid
+        unseen |= {player.name for player in state.players if not self._case.memory.seat(player)}
+        doubtful = [each.name for each in state.players if each.name in unseen - {name} and not each.laid]
+
+        def go_on(laid: tuple[str, ...], rest: list[str]) -> None:
+            if rest:
+                self._outcome = self._case.ask(
+                    Question(Topic.HAD_LAID, (True, False), rest[0]),
+                    lambda yes: go_on((*laid, rest[0]) if yes else laid, rest[1:]),
+                )
+            else:
+                self._end(state, moves.EndRound(name, laid))
+
+        go_on(tuple(each.name for each in state.players if each.laid and each.name != name), doubtful)
+
+    def _end(self, state: State, outcome: moves.EndRound) -> None:
+        case, journal = self._case, self._case.journal
+        if self.phase is not Phase.ASKING:
+            # The next round has begun on a guess.
+            guess = next((line for line in journal.lines if line.before is state), None)
+            if guess and guess.move != outcome and not journal.rewrite([guess], [outcome]):
+                journal.cut(journal.lines.index(guess))
+                journal.append(outcome, case.memory.now)
+                case.forget_turn()
+                case.unsure_turns = len(state.players)
+            return
+        journal.append(outcome, case.memory.now)
+        for player in state.players:
+            tower = case.memory.tower(player)
+            if len(tower.fields) == 1 and tower.fields != (player.field,):
+                journal.append(moves.SetField(player.name, tower.fields[0]), case.memory.now)
+        case.misplaced, self.phase = {}, Phase.DEALING
+        case.forget_turn()
+
+    def _follow_sweep(self) -> None:
+        """While nobody answers, the cards may come back, or the stones and the deal show the outcome."""
+        case, state = self._case, self._case.journal.state
+        fresh = self._fresh_tops(state)
+        if any(row.visible for rows in case.survey(state).rows.values() for row in rows):
+            self.play_on()
+        elif fresh and self._outcome in case.inquiries and self._outcome.question.topic is Topic.WHO_WENT_OUT:
+            stones = case.memory.stones.seen
+            gains = {
+                p.name: stones.levels.get(p.colour or "", p.level) - p.level for p in state.players if stones
+            }
+            outs = [name for name, gain in gains.items() if gain == 2]
+            if len(outs) == 1 and [player.name for player in fresh] == outs:
+                laid = (p.name for p in state.players if p.name != outs[0] and (p.laid or gains[p.name] == 1))
+                case.inquiries = []
+                self._end(state, moves.EndRound(outs[0], tuple(laid)))
+            elif len(fresh) > 1:
+                laid_names = [player.name for player in self._from_turn(state) if player.laid]
+                out = next(iter([*outs, *laid_names]), state.turn)
+                self._end(state, moves.EndRound(out, tuple(name for name in laid_names if name != out)))
+
+    def _await_deal(self, phase: Phase) -> None:
+        memory = self._case.memory
+        self.phase, self._ended = phase, memory.now
+        piles = [memory.pile(player) for player in self._case.journal.state.players]
+        self._old_tops = [pile.top for pile in piles if pile.top and pile.top.card in pile.stack[-2:]]
+        if phase is Phase.DEALING:
+            for card in (card for row in memory.rows.rows for card in row.cards if card.since < memory.now):
+                card.dismissed = True
+            memory.rows.revise()
+
+    def _fresh_tops(self, state: State) -> list[Player]:
+        """The players whose pile shows a card of a new deal."""
+        memory = self._case.memory
+        draw, piles = memory.view.draw, [memory.pile(player) for player in state.players]
+        heaped = any(
+            row.seat is None and row.visible and row.cards[0].since >= self._ended for row in memory.rows.rows
+        )
+        old = any(pile.visible and pile.top and pile.top in self._old_tops for pile in piles)
+        if (
+            old
+            or (draw and draw.state is PileState.EMPTY)
+            or (heaped and not (draw and draw.state is PileState.FACE_DOWN))
+        ):
+            return []
+        return [
+            player for player, pile in zip(state.players, piles, strict=True) if pile.visible and pile.top
+        ]
+
+    def _follow_deal(self) -> None:
+        case, memory, state = self._case, self._case.memory, self._case.journal.state
+        fresh = [player.name for player in self._fresh_tops(state)]
+        if state.winner or not (fresh or (state.setup.has_board and stands(case.blank(), state.current))):
+            return
+        self.phase, case.journal.opened = Phase.PLAYING, memory.now - TICK
+        case.unsure_turns = 0 if fresh == [state.dealer] else len(state.players)
+        memory.rows.losses.clear()
+        for player in state.players:
+            pile, placed = memory.pile(player), memory.placed(player)
+            placed.known = len(placed.skips) if placed.at < memory.now else 0
+            if pile.top in self._old_tops and pile.top:
+                pile.account(unseen_beneath=True)
+            elif player.name != state.dealer:
+                pile.assume(())
+            elif pile.visible and pile.top:
+                card = pile.top.card if pile.top.clear else None
+                pile.assume((card,) if len(fresh) == 1 else (None, card))
+                if card and len(fresh) == 1:
+                    case.journal.append(moves.TurnUp(card), memory.now)
+            else:
+                pile.assume((None,))
+
+    @staticmethod
+    def _from_turn(state: State) -> list[Player]:
+        first = state.players.index(state.current)
+        return [*state.players[first:], *state.players[:first]]

@@ -1,0 +1,136 @@
+"""Finds the likeliest run of turns that leads from the game's state to the table as it lies.
+
+Turns whose end was seen cost nothing. Others are assumed, at a cost, only to explain what came after them.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import inf
+
+from companion.referee.draft import Draft, Used
+from companion.referee.first_step import BOARD_STEPS, stands
+from companion.referee.level_reading import read_level
+from companion.referee.lying import Surveyor
+from companion.referee.memory.piles import Looks
+from companion.referee.memory.table import TableMemory
+from companion.referee.turns import Assume, draft_turn, may_have_ended
+from companion.rules import moves
+from companion.rules.state import State, Step
+from companion.rules.track import Action
+
+# What an assumption costs. Only the order matters, among these and the costs below.
+HINTED = 1  # The pile shows something that may be the discard.
+_OUT_OF_SIGHT = 2
+_ON_ITS_LIKE = 3  # A joker on a joker, or a card taken and discarded again.
+_VANISHED = 6  # The discard was taken before it was seen.
+_UNSEEN_SKIP = 9
+_UNSEEN_FIELD = 8
+_FORGOT_TO_MOVE = 45
+_PASSED_OVER = 50
+
+# What it costs to leave something on the table unexplained.
+_NEW_ROLL = 1.5
+_CARD_ADDED = 5
+_LEVEL_LAID = 10
+_TURN_PLAYED = 40
+
+# More turns than this are not caught up in one go.
+_LONGEST = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """Unless the referee is `sure` whose turn it is, any turn may have passed unseen."""
+
+    memory: TableMemory
+    survey: Surveyor
+    sure: bool
+
+    def explain(self, state: State, used: Used) -> list[Draft]:
+        """The last turn is still open, unless the round ends."""
+        return self._best(state, used, len(state.players), inf, _LONGEST)[1]
+
+    def assumed(self, state: State, used: Used) -> Draft:
+        """The present turn, ended by a discard whether or not one was seen."""
+        return draft_turn(self._blank(state, used), Assume.DISCARD)
+
+    def _blank(self, state: State, used: Used) -> Draft:
+        return Draft(self.memory, self.survey, state, state, used)
+
+    def _best(
+        self, state: State, used: Used, spare: int, limit: float, depth: int
+    ) -> tuple[float, list[Draft]]:
+        seen = draft_turn(self._blank(state, used))
+        if seen.ended is not None:
+            return self._going_on(seen, spare, limit, depth)
+        cost, turns = self._unexplained(seen), [seen]
+        if cost and spare:
+            for turn in self._assumptions(seen, used, min(cost, limit)):
+                rival = self._going_on(turn, spare - 1, min(cost, limit), depth)
+                if rival[0] < cost:
+                    cost, turns = rival
+        return cost, turns
+
+    def _going_on(self, turn: Draft, spare: int, limit: float, depth: int) -> tuple[float, list[Draft]]:
+        if turn.ends_round or not depth:
+            # A round that is assumed to end explains nothing that came after.
+            return turn.cost + (_VANISHED if turn.cost else 0), [turn]
+        cost, rest = self._best(turn.state, turn.used, spare, limit - turn.cost, depth - 1)
+        return turn.cost + cost, [turn, *rest]
+
+    def _assumptions(self, seen: Draft, used: Used, limit: float) -> Iterator[Draft]:
+        unwatched = seen.broken or not self.sure
+        options = {Assume.DISCARD: self._cost_of_discard(seen, unwatched)}
+        if not seen.start.setup.has_board and len(seen.start.players) > 2 and unwatched:
+            options[Assume.SKIP] = _UNSEEN_SKIP
+        for assume, cost in options.items():
+            if cost < limit and (turn := draft_turn(self._blank(seen.start, used), assume)).ended is not None:
+                turn.cost = cost
+                yield turn
+        if seen.start.step is Step.ROLL and unwatched and limit > _PASSED_OVER:
+            turn = self._blank(seen.start, used)
+            turn.play(moves.SetTurn(seen.start.left_of(seen.player.name).name))
+            turn.cost, turn.ended = _PASSED_OVER, used.began
+            yield turn
+
+    def _cost_of_discard(self, seen: Draft, unwatched: bool) -> float:
+        pile, began = self.memory.pile(seen.player), seen.used.began
+        changed = [change for change in pile.changes() if change.at >= began and change.sight.top]
+        if seen.state.step in BOARD_STEPS:
+            tower = self.memory.tower(seen.player)
+            if not tower.visible or stands(seen, seen.player) or seen.state.step is Step.CHOOSE:
+                return _UNSEEN_FIELD
+            return _FORGOT_TO_MOVE if any(change.looks is Looks.PUT for change in changed) else inf
+        if may_have_ended(seen) or (changed and seen.state.action is Action.SWAP):
+            return HINTED
+        if not pile.visible:
+            return _OUT_OF_SIGHT
+        if pile.stirred > began or (pile.top and pile.top.card and not pile.top.card.is_number):
+            return _ON_ITS_LIKE
+        # In the board game the next player's stones show that this turn is over.
+        return _VANISHED if unwatched or pile.unwatched > began or seen.start.setup.has_board else inf
+
+    def _unexplained(self, turn: Draft) -> float:
+        state, name, cost = turn.state, turn.player.name, 0.0
+        lying = self.survey(state)
+        for other in state.players:
+            if other.name == name:
+                continue
+            cost += _TURN_PLAYED * sum(change.looks is Looks.PUT for change in turn.changes(other))
+            if state.setup.has_board:
+                cost += _TURN_PLAYED * bool(stands(turn, other))
+            rows = lying.loose.get(other.name)
+            if rows and not other.laid and any(c.absent >= turn.used.began for r in rows for c in r.cards):
+                reading = read_level(state, other.name, rows, self.memory.view.px_per_mm)
+                cost += _LEVEL_LAID * bool(reading and reading.valid)
+        if state.setup.has_board:
+            rolled = any(roll.at > turn.used.rolls for roll in self.memory.rolls.fresh)
+            if state.step not in BOARD_STEPS:
+                cost += _NEW_ROLL * rolled + _TURN_PLAYED * bool(stands(turn, turn.player))
+            elif self.memory.tower(turn.player).visible and not stands(turn, turn.player):
+                cost += _TURN_PLAYED * any(change.looks is Looks.PUT for change in turn.changes(turn.player))
+        elif self.memory.placed(turn.player).new and name not in turn.used.skips:
+            cost += _LEVEL_LAID
+        if not turn.player.laid and name not in lying.loose:
+            cost += _CARD_ADDED * any(extra.card.since > turn.used.began for extra in lying.extras)
+        return cost

@@ -1,0 +1,254 @@
+"""Drafts one turn from the remembered table: the draw, the cards played, and how it ended."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from math import inf
+
+from companion.referee.card_play import add_cards, lay_move, play_cards
+from companion.referee.draft import Draft, Drafted
+from companion.referee.first_step import BOARD_STEPS, follow_tower, guess_field
+from companion.referee.level_reading import read_level
+from companion.referee.memory.cards import KnownCard
+from companion.referee.memory.piles import Change, Looks
+from companion.referee.offence import Offence
+from companion.referee.ruling import Do, Foul, Remedy, Wait, Waiting
+from companion.rules import moves, refusals
+from companion.rules.cards import KEEP_CARD, SKIP, SWAP_CARD, TAKE_CARD, Card
+from companion.rules.discarding import most_discards
+from companion.rules.drawing import MOST_SWAPPED
+from companion.rules.levels import LAST_LEVEL
+from companion.rules.state import Player, Step
+
+
+class Assume(Enum):
+    """How a turn ended, if the table does not show it."""
+
+    NOTHING = auto()
+    DISCARD = auto()
+    SKIP = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class _Ending:
+    """It came after `after`, and by `at`. A discard is the own pile's change number `place`."""
+
+    after: float
+    at: float
+    place: int | None = None
+    skipped: Player | None = None
+    keep: bool = False
+
+
+def draft_turn(draft: Draft, assume: Assume = Assume.NOTHING) -> Draft:
+    if draft.state.step in BOARD_STEPS:
+        follow_tower(draft)
+        if draft.state.step in BOARD_STEPS and (assume is Assume.NOTHING or not guess_field(draft)):
+            return draft
+        draft.waiting = None
+    puts = _puts(draft)
+    ending = _end_of_swap(draft, puts, assume) if draft.state.step is Step.SWAP else _ending(draft, puts)
+    if ending is None and assume is Assume.DISCARD:
+        ending = _weak_ending(draft)
+    ends = ending is not None or assume is not Assume.NOTHING
+    if draft.state.step is Step.SWAP:
+        _swap(draft, [place for place in puts if not ending or place != ending.place], ends)
+    _take(draft, ending)
+    _play(draft, ending, ends)
+    if draft.ends_round:
+        draft.ended = draft.memory.now
+    elif ending:
+        _end(draft, ending)
+    elif ends:
+        _end_unseen(draft, assume)
+    elif may_have_ended(draft):
+        draft.waiting = Waiting(
+            Wait.EITHER_TURN, draft.player.name, draft.state.left_of(draft.player.name).name
+        )
+    if draft.ended is not None:
+        draft.used = replace(draft.used, began=draft.ended)
+    return draft
+
+
+def may_have_ended(draft: Draft) -> bool:
+    """The own pile shows what may be a joker on a joker, or on the card that hid one."""
+    pile = draft.memory.pile(draft.player)
+    stirred = max([pile.stirred, *(change.at for change in pile.changes())]) > draft.used.began
+    alike = pile.top is not None and pile.top.card is not None and not pile.top.card.is_number
+    return (
+        stirred and alike and draft.start.step is not Step.SWAP and draft.state.step in (Step.DRAW, Step.PLAY)
+    )
+
+
+def new_cards(draft: Draft) -> list[KnownCard]:
+    """The cards that were laid out in this turn."""
+    lying = draft.survey(draft.state)
+    own = (card for row in lying.loose.get(draft.player.name, ()) for card in row.cards)
+    return [card for card in (*own, *(each.card for each in lying.extras)) if card.since > draft.used.began]
+
+
+def _puts(draft: Draft) -> list[int]:
+    """The changes of the own pile that are discards."""
+    begun = max(draft.used.began, draft.used.moved)
+    played = (
+        min((card.since for card in new_cards(draft)), default=inf) if draft.changes(draft.player) else inf
+    )
+    return [
+        place
+        for place, change in enumerate(draft.changes(draft.player))
+        if change.looks is Looks.PUT
+        or (change.looks is Looks.LIKELY_PUT and change.at > begun)
+        # No card is taken once cards have been played, so this is a discard that looks like the one beneath.
+        or (change.looks is Looks.TAKEN and change.sight.top and change.sight.after >= played)
+    ]
+
+
+def _ending(draft: Draft, puts: list[int]) -> _Ending | None:
+    memory, player = draft.memory, draft.player
+    put = _discarded(draft, puts[0]) if puts else None
+    if draft.state.setup.has_board:
+        return put
+    for other in draft.state.players:
+        placed = memory.placed(other)
+        if placed.new and other.name != player.name and other.name not in draft.used.skips:
+            is_next = other.name == draft.state.left_of(player.name).name
+            if other.skipped:
+                _second_skip(draft, other)
+            elif put is None or placed.at < put.at or (placed.at == put.at and is_next):
+                return _Ending(placed.after, placed.at, skipped=other)
+    if put is None and memory.placed(player).keep and not player.has_keep_card:
+        return _Ending(memory.now, memory.now, keep=True)
+    return put
+
+
+def _discarded(draft: Draft, place: int) -> _Ending:
+    change = draft.changes(draft.player)[place]
+    return _Ending(change.sight.after, change.at, place)
+
+
+def _second_skip(draft: Draft, other: Player) -> None:
+    skips, name = draft.memory.placed(other).skips, draft.player.name
+    if len(skips) > 1:
+        move, outlines = moves.PlaySkip(other.name), tuple(seen.outline for seen in skips)
+        remedy = Remedy(Do.TAKE_SKIP, name, (SKIP,), other.name)
+        foul = Foul(name, move, refusals.AlreadySkipped(other.name), (remedy,), outlines, outlines)
+        draft.offences.append(Offence(("skip", other.name), foul, standing=[moves.Overrule(move)]))
+
+
+def _end_of_swap(draft: Draft, puts: list[int], assume: Assume) -> _Ending | None:
+    """The cards put away look like discards. The real one comes after the draw, or after cards are played."""
+    changes, played = draft.changes(draft.player), [card.since for card in new_cards(draft)]
+    for count, place in enumerate(puts):
+        change, earlier = changes[place], changes[puts[count - 1]].at if count else None
+        drawn = earlier is not None and max(draft.memory.drawn, draft.memory.broken) > earlier
+        if count == MOST_SWAPPED or (drawn and place == puts[-1]) or any(at < change.at for at in played):
+            return _discarded(draft, place)
+    late = played and puts and max(played) > changes[puts[-1]].at
+    return _discarded(draft, puts[-1]) if puts and assume is Assume.DISCARD and not late else None
+
+
+def _weak_ending(draft: Draft) -> _Ending | None:
+    changes = draft.changes(draft.player)
+    weak = changes and changes[-1].sight.top and changes[-1].at >= draft.used.began
+    if draft.state.step is Step.SWAP or not weak or changes[-1].looks is Looks.NAMED:
+        return None
+    # A number card that was known to lie beneath has only been uncovered.
+    card = changes[-1].card
+    if changes[-1].looks is Looks.TAKEN and card and card.is_number:
+        return None
+    return _discarded(draft, len(changes) - 1)
+
+
+def _swap(draft: Draft, places: list[int], ends: bool) -> None:
+    changes = draft.changes(draft.player)
+    cards = [card for place in places for card in (*changes[place].beneath, changes[place].card)]
+    if cards or ends or new_cards(draft):
+        cards = cards[-min(MOST_SWAPPED, draft.player.hand) :] or [None]
+        if draft.play(moves.Swap(tuple(cards))):
+            draft.play(moves.Swap((None,) * len(cards)))
+        draft.gap = True
+        if not ends and places:
+            draft.use_changes(draft.player, places[-1] + 1)
+
+
+def _take(draft: Draft, ending: _Ending | None) -> None:
+    if draft.used.vanished:
+        draft.play(moves.Take(draft.used.vanished))
+        draft.used = replace(draft.used, vanished=None)
+    for owner in draft.state.players:
+        own, count = owner.name == draft.player.name, 0
+        for place, change in enumerate(draft.changes(owner)):
+            if own and ending and ending.place is not None:
+                if place >= ending.place:
+                    break
+            elif change.looks is Looks.PUT or (ending and change.at > ending.after):
+                break
+            count += 1
+            if _uncovers(change) and not draft.gap:
+                draft.play(moves.Take(owner.name))
+        if count and not (own and ending and ending.place is not None):
+            draft.use_changes(owner, count)
+
+
+def _uncovers(change: Change) -> bool:
+    return change.looks is Looks.TAKEN or (change.looks is Looks.LIKELY_PUT and not change.sight.reread)
+
+
+def _play(draft: Draft, ending: _Ending | None, ends: bool) -> None:
+    if draft.state.step is Step.SWAP:
+        return
+    player, until = draft.player, ending.at if ending else inf
+    rows = draft.survey(draft.state).loose.get(player.name)
+    if rows and not player.laid:
+        reading = read_level(draft.state, player.name, rows, draft.memory.view.px_per_mm)
+        if reading is None and draft.state.level_of(player.name) is None:
+            draft.waiting = Waiting(Wait.UNKNOWN_LEVEL, player.name)
+        elif reading and all(card.absent < until for card in reading.all_cards):
+            draft.laying = reading.laying
+            if reading.unclear:
+                draft.waiting = Waiting(Wait.UNCLEAR_CARD, player.name, place=(reading.unclear.outline,))
+            # Nothing follows the winning level that could show a wrong reading of it.
+            sure = player.level < LAST_LEVEL or not any(card.doubtful for card in reading.all_cards)
+            if reading.valid and sure:
+                play_cards(draft, lay_move(draft.state, reading), reading, ends)
+    if draft.player.laid:
+        began = draft.used.began
+        add_cards(draft, lambda extra: extra.card.since >= began and extra.card.absent < until, ends)
+
+
+def _end(draft: Draft, ending: _Ending) -> None:
+    if ending.skipped:
+        refusal = draft.play(moves.PlaySkip(ending.skipped.name))
+        draft.used = replace(draft.used, skips=draft.used.skips | {ending.skipped.name})
+    elif ending.place is None:
+        refusal = draft.play(moves.PlayMaster(KEEP_CARD))
+    else:
+        change, player = draft.changes(draft.player)[ending.place], draft.player
+        draft.use_changes(player, ending.place + 1)
+        draft.gap |= change.looks is not Looks.PUT or bool(change.beneath)
+        shaky = change.looks is not Looks.PUT or change.card is None
+        double = change.beneath[-1:] if most_discards(draft.state) > 1 and player.hand > 1 else ()
+        tries = (_discard(change.card, double), _discard(change.card), _discard(None), moves.Pass())
+        refusal = (
+            None
+            if any(not draft.play(Drafted(move, shaky=shaky)) for move in tries)
+            else draft.play(tries[2])
+        )
+    draft.ended = None if refusal else ending.at
+
+
+def _discard(card: Card | None, first: tuple[Card, ...] = ()) -> moves.TurnMove:
+    if card in (TAKE_CARD, SWAP_CARD):
+        return moves.PlayMaster(card, (None,) if card == SWAP_CARD else ())
+    return moves.Discard((*first, card))
+
+
+def _end_unseen(draft: Draft, assume: Assume) -> None:
+    player, pile = draft.player, draft.memory.pile(draft.player)
+    if assume is Assume.SKIP:
+        move: moves.TurnMove = moves.PlaySkip(draft.state.left_of(player.name).name)
+    else:
+        move = moves.Discard((pile.top.card if pile.top and may_have_ended(draft) else None,))
+    vanished = pile.visible and move == moves.Discard((None,)) and pile.stirred < draft.used.began
+    if not draft.play(Drafted(move, awaited=not pile.visible or assume is Assume.SKIP)):
+        draft.ended, draft.gap = max(draft.used.began, draft.used.moved), not vanished
+        draft.used = replace(draft.used, vanished=player.name if vanished else None)

@@ -1,0 +1,132 @@
+"""The referee's fouls, questions, waiting and reminders in words."""
+
+from companion.referee.ruling import (
+    Do,
+    Foul,
+    Laying,
+    Option,
+    Piece,
+    Question,
+    Remedy,
+    Reminder,
+    Topic,
+    Wait,
+    Waiting,
+)
+from companion.rules import faults, refusals
+from companion.rules.cards import Card, Colour
+from companion.rules.levels import WREATH
+from companion.rules.state import State
+from companion.wording.actions import step_text
+from companion.wording.cards import card_name, card_names, colour_name, one_of
+from companion.wording.language import _, ngettext
+from companion.wording.levels import fault_text, fit_text, kind_name, level_name
+from companion.wording.refusals import refusal_text
+
+# Without the dice, the fields that some roll reaches are too many to list.
+_MOST_FIELDS_LISTED = 2
+
+
+def foul_text(foul: Foul) -> str:
+    match foul.refusal:
+        case faults.LevelFault():
+            text = _("The cards before {player} do not make the level. {reason}")
+        case refusals.FieldNotReached():
+            text = _("The tower of {player} is on the wrong field. {reason}")
+        case refusals.DoesNotFit():
+            text = _("{player} has added a card that does not fit. {reason}")
+        case refusals.OutOfTurn(owner, turn):
+            # From above, a discard out of turn looks like one on the wrong pile.
+            return _("A card was put on the pile of {owner}, but it is the turn of {turn}.").format(
+                owner=owner, turn=turn
+            )
+        case _:
+            return refusal_text(foul.refusal)
+    return text.format(player=foul.player, reason=refusal_text(foul.refusal))
+
+
+def remedy_text(remedy: Remedy) -> str:
+    if remedy.do is Do.MOVE_TOWER and len(remedy.fields) > _MOST_FIELDS_LISTED:
+        return _("{player} puts the tower on a field that the dice reach.").format(player=remedy.player)
+    text = {
+        Do.MOVE_TOWER: _("{player} puts the tower on field {fields}."),
+        Do.TAKE_LEVEL: _("{player} takes the laid cards back into the hand."),
+        Do.TAKE_FROM_GROUP: _("{player} takes back from the groups of {owner}: {cards}."),
+        Do.TAKE_FROM_PILE: _("Take back from the pile of {owner}: {cards}."),
+        Do.TAKE_SKIP: _("{player} takes back the Skip that lies before {owner}."),
+        Do.RETURN_TO_GROUP: _("{player} puts back into the groups of {owner}: {cards}."),
+    }[remedy.do]
+    return text.format(
+        player=remedy.player, owner=remedy.owner, cards=card_names(remedy.cards), fields=one_of(remedy.fields)
+    )
+
+
+def question_text(question: Question) -> str:
+    return {
+        Topic.WHO_WENT_OUT: _("The cards are gone. Who went out?"),
+        Topic.HAD_LAID: _("Had {player} laid the level?"),
+        Topic.CARDS_LEFT: _("How many cards did {player} hold after that discard?"),
+        Topic.WHO_ADDED: _("Who added the {card} to the groups of {player}?"),
+        Topic.JOKER_MEANING: _("What does the joker of {player} stand for?"),
+        Topic.GROUP_KINDS: _("How are the groups of {player} meant, from left to right?"),
+        Topic.WHICH_CARD: _("A card that {player} played cannot be read. Which is it?"),
+        Topic.WHICH_FIELD: _("Which field did {player} move to?"),
+    }[question.topic].format(player=question.player, card=card_name(question.card))
+
+
+def option_text(question: Question, option: Option) -> str:
+    if option is None:
+        return _("Nobody") if question.topic is Topic.WHO_WENT_OUT else _("None of these")
+    if isinstance(option, bool):
+        return _("Yes") if option else _("No")
+    if isinstance(option, Card):
+        return card_name(option)
+    if isinstance(option, Colour):
+        return colour_name(option)
+    if isinstance(option, tuple):
+        return ", ".join(map(kind_name, option))
+    if question.topic is Topic.CARDS_LEFT and isinstance(option, int):
+        cards = ngettext("{count} card", "{count} cards", option).format(count=option)
+        return cards if option else _("None: went out")
+    return str(option)
+
+
+def waiting_text(waiting: Waiting, state: State) -> str:
+    if waiting.what is Wait.PLAY:
+        return step_text(state.step)
+    if waiting.what is Wait.TAKING_BACK:
+        return " ".join(map(remedy_text, waiting.remedies))
+    return {
+        Wait.EITHER_TURN: _("{player}, or already {other}. The next move will tell."),
+        Wait.CHOICE_OF_FIELD: _("{player} is choosing a field."),
+        Wait.HIDDEN_TOWER: _("The tower of {player} cannot be seen."),
+        Wait.HIDDEN_PILE: _("The discard pile of {player} cannot be seen."),
+        Wait.UNCLEAR_CARD: _("A card of {player} cannot be read. Uncover it, or move it out of the glare."),
+        Wait.UNKNOWN_LEVEL: _("The level of {player} has not been entered yet."),
+        Wait.BOARD: _("The board cannot be found. Put it back under the camera."),
+        Wait.TOUCH: _("The camera cannot follow {player}. Enter this turn by touch."),
+        Wait.SWEEP: _("{player} has gone out. Collect the cards."),
+        Wait.DEAL: _("{player} deals and turns up a card."),
+        Wait.ANSWER: _("Waiting for an answer."),
+    }[waiting.what].format(player=waiting.player, other=waiting.other)
+
+
+def reminder_text(reminder: Reminder) -> str:
+    if reminder.piece is Piece.TOWER:
+        text = _("The tower of {player} stands on field {seen}, and belongs on field {wanted}.")
+    elif reminder.wanted == WREATH:
+        text = _("The level stone of {player} belongs on the laurel wreath.")
+    elif reminder.seen < reminder.wanted:
+        text = _("{player}, move your level stone up to {wanted}.")
+    else:
+        text = _("{player}, your level stone is too far. It belongs on {wanted}.")
+    return text.format(player=reminder.player, seen=reminder.seen, wanted=reminder.wanted)
+
+
+def laying_text(laying: Laying) -> str:
+    """That the level is valid, or what it still lacks."""
+    if laying.fit:
+        return fit_text(laying.level, laying.fit)
+    if laying.faults:
+        return fault_text(laying.faults[0])
+    return _("{player} is laying {level}.").format(player=laying.player, level=level_name(laying.level))
