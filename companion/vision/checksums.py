@@ -26,6 +26,15 @@ def damaged_models(folder: Path = MODELS) -> list[str]:
     return [name for name in names if name not in recorded or _checksum(folder / name) != recorded[name]]
 
 
+def read_model(path: Path) -> bytes:
+    """Raises ValueError for a shipped model that is not as recorded."""
+    content = path.read_bytes()
+    recorded = path.parent == MODELS and recorded_checksums(MODELS).get(path.name)
+    if recorded and recorded != sha256(content).hexdigest():
+        raise ValueError(f"{path} does not match {CHECKSUMS}")
+    return content
+
+
 def _checksum(path: Path) -> str | None:
     try:
         return sha256(path.read_bytes()).hexdigest()

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from companion.errors import BadInputError
 from companion.resources import MODELS
+from companion.vision.checksums import read_model
 
 Floats = NDArray[np.float32]
 
@@ -53,6 +54,6 @@ def _open(path: Path) -> onnxruntime.InferenceSession:
     # An arena never gives back what the largest picture needed.
     options.enable_cpu_mem_arena = False
     try:
-        return onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(read_model(path), options, ["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no narrower base
         raise BadInputError(f"the model {path.name} is missing or damaged: install again") from error

@@ -8,9 +8,11 @@ from click.testing import CliRunner
 from companion.cli import display, doctor
 from companion.cli.checkup import machine, models
 from companion.cli.checkup.sample import sample_scene
+from companion.errors import BadInputError
 from companion.resources import MODELS
 from companion.sim.studio import Setup, Studio
 from companion.store.settings import Settings, save_settings
+from companion.vision import checksums, network
 from companion.vision.checksums import damaged_models
 from tests.store.samples import fill_the_disk
 
@@ -121,6 +123,11 @@ def test_a_changed_bit_a_lost_model_and_lost_checksums_are_found(tmp_path, monke
     (folder / "reader.onnx").write_bytes(content)
     (folder / "finder.onnx").unlink()
     assert examine("models")["models"]["detail"] == "Missing or damaged: finder.onnx, reader.onnx."
+    for module in (checksums, network):
+        monkeypatch.setattr(module, "MODELS", folder)
+    for name in ("reader", "finder"):
+        with pytest.raises(BadInputError, match=rf"{name}\.onnx is missing or damaged"):
+            network.Network(name)
     (folder / "SHA256SUMS").unlink()
     assert states("models") == {"models": "problem"}
 
