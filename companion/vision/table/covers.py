@@ -17,6 +17,8 @@ _WIDEST_ARM_MM = 160
 # Anything thinner is a stone, a die or the corner of a card that peeps out of a pile.
 _THINNEST_COVER_MM = 32
 _LEAST_SHARP_SHARE = 0.25  # Of a thing's rim. A shadow or a sheen has no sharp edge at all.
+_VEIL_TINT = 0.05  # Skin on a darker table lifts red by far more than blue.
+_FADING_SHARE = 0.15  # Of a sheen's rim. The rest may run along cards.
 _BURNT_OUT = 250
 _LEAST_GLARE_MM = 18
 _LEAST_BURNT_SHARE = 0.05
@@ -25,7 +27,7 @@ _PAPER = 0.62  # Of the cards' white.
 _PAPER_SHARE = 0.6  # Of a white card.
 _STONES_SHARE = 0.7  # A blob that lies this much on fields is a crowd of stones.
 _MOST_CARDS_FACE_DOWN = 3.5  # In area: a level card, its indicator and a hand put down.
-_SQUARE_SHARE = 0.72  # Of a rim that runs along two directions at a right angle. A circle reaches a third.
+_SQUARE_SHARE = 0.66  # Of a rim that runs along two directions at a right angle. A circle reaches half.
 _SQUARE_RADIANS = 0.22
 
 
@@ -45,14 +47,15 @@ def find_covers(overview: Overview, cards: Mask, deck: DeckProfile) -> Covers:
     edges = overview.edges & free & grid.grown(overview.faint, 5)
     outlined = grid.bridged(edges, _WIDEST_ARM_MM)
     beside_cards = grid.bridged((overview.clear | edges | (outlined & overview.faint)) & free, 10) & free
-    solid = grid.thicker_than(beside_cards, _THINNEST_FINGER_MM)
+    # Along a card, a cover's rim is only where the mask was cut.
+    sharp, exposed = grid.grown(overview.edges, 5), grid.shrunk(free, 3)
+    sheen = _sheen(overview, beside_cards, sharp, exposed)
+    solid = grid.thicker_than(beside_cards & ~sheen, _THINNEST_FINGER_MM)
     burnt = np.asarray(cv2.inRange(overview.picture, np.full(3, _BURNT_OUT), np.full(3, 255)), np.uint8)
     glaring = grid.thicker_than(burnt & free, _LEAST_GLARE_MM) | grid.thicker_than(burnt, _WIDEST_PRINT_MM)
     solid |= glaring | _on_cards(overview, cards)
 
     cores = grid.shrunk(solid, _THINNEST_COVER_MM / 2) | glaring
-    # Along a card, a cover's rim is only where the mask was cut.
-    sharp, exposed = grid.grown(overview.edges, 5), grid.shrunk(free, 3)
     mask, glare, face_down = grid.blank(), [], []
     for blob in (blob for blob in blobs(solid) if blob.share(cores)):
         if _is_cards(blob, grid, deck) and blob.share(free) > 0.9:
@@ -65,6 +68,20 @@ def find_covers(overview: Overview, cards: Mask, deck: DeckProfile) -> Covers:
         ):
             blob.add_to(mask)
     return Covers(mask, tuple(glare), tuple(face_down))
+
+
+def _sheen(overview: Overview, things: Mask, sharp: Mask, exposed: Mask) -> Mask:
+    """Where a veil of light lies on the table: it lifts all colours alike, and fades out with no edge."""
+    grid = overview.grid
+    sheen, fading = grid.blank(), grid.grown(~things & ~sharp & exposed, grid.cell_mm)
+    for blob in blobs(things & ~sharp):
+        if blob.mask.sum() > grid.cells(_THINNEST_COVER_MM**2) / 2:
+            now, empty = (p[blob.window][blob.mask].mean(axis=0) for p in (overview.picture, overview.empty))
+            veil = (now - empty) / (256 - empty)
+            x, y = blob.contour()[:, 0].T
+            if veil.min() > 0 and np.ptp(veil) < _VEIL_TINT and np.mean(fading[y, x] > 0) > _FADING_SHARE:
+                blob.add_to(sheen)
+    return grid.grown(sheen, 5) & ~overview.edges
 
 
 def _on_cards(overview: Overview, cards: Mask) -> Mask:
@@ -92,7 +109,7 @@ def _is_cards(blob: Blob, grid: Grid, deck: DeckProfile) -> bool:
     contour = blob.contour()
     if not 0.6 < cv2.contourArea(contour) / grid.cells(deck.width * deck.length) < _MOST_CARDS_FACE_DOWN:
         return False
-    corners = cv2.approxPolyDP(contour, 3.5 / grid.cell_mm, True)[:, 0] @ np.array([1, 1j])
+    corners = cv2.approxPolyDP(contour, 5 / grid.cell_mm, True)[:, 0] @ np.array([1, 1j])
     sides = corners - np.roll(corners, 1)
     turns = (np.angle(sides[:, None] / sides) + math.pi / 4) % (math.pi / 2) - math.pi / 4
     return bool(((abs(turns) < _SQUARE_RADIANS) @ abs(sides)).max() > _SQUARE_SHARE * abs(sides).sum())

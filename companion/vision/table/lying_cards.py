@@ -24,7 +24,7 @@ _FAINT_JOIN_MM = 30
 _MARGIN_MM = 6
 _MOST_SKEW = 1.05  # Up to this ratio of a circle's axes, cards are read from the picture as it is.
 _OPEN, _HALF_COVERED = 0.75, 0.5
-_MOST_PHANTOMS = 3
+_LEVEL_CARD_MM = 90
 _MOST_BARE = 0.45  # Of a card's outline.
 
 
@@ -134,9 +134,9 @@ def _without_phantoms(cluster: Cluster, overview: Overview) -> Cluster | None:
 
     cards = real(cluster.cards)
     # One of any cards lies on top. The rows of a level card pass for a few that are all mostly covered.
-    if len(cards) <= _MOST_PHANTOMS and all(card.openness <= _HALF_COVERED for card in cards):
-        return None
-    return Cluster(cards, real(cluster.doubts))
+    kept = Cluster(cards, real(cluster.doubts))
+    is_small = kept.spread < _LEVEL_CARD_MM * overview.px_per_mm
+    return None if is_small and all(card.openness <= _HALF_COVERED for card in cards) else kept
 
 
 def _skew(located: LocatedTable, at: Point) -> float:

@@ -42,6 +42,7 @@ class Overview:
     located: LocatedTable
     grid: Grid
     picture: Picture
+    empty: Picture
     changed: Mask
     clear: Mask
     faint: Mask
@@ -129,7 +130,9 @@ class Surveyor:
             others = _differences(small, self._furniture)
             masks = [mask & (other | ~self._furnished) for mask, other in zip(masks, others, strict=True)]
         clear, faint, edges = masks
-        self._last = Overview(located, grid, small, changed, clear, faint, edges, self.scale_error)
+        self._last = Overview(
+            located, grid, small, self._empty, changed, clear, faint, edges, self.scale_error
+        )
         return self._last
 
 
