@@ -6,11 +6,11 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.random import Generator
 
-from companion.rules.cards import JOKER, NUMBER_CARDS, Card, Face
+from companion.rules.cards import JOKER, NUMBER_CARDS, Card
 from companion.sim.deck_design import DeckDesign
+from companion.sim.layouts import teaching_photos
 from companion.sim.scene import Discard, LaidGroup, Scene, SeatScene, Spot, Where
 from companion.sim.studio import Setup, Studio
-from companion.sim.teaching_sheets import teaching_sheets
 from companion.store.profiles import load_deck
 from companion.table.deck import DeckProfile
 from companion.table.layout import STONE_COLOURS, TRACK_FIELDS, TableProfile
@@ -27,10 +27,7 @@ SHAPES = ((5, 5), (4, 6), (3, 3, 4), (10,), (7, 4), (2, 2, 3, 3), (11,), (8, 2))
 
 
 def taught_deck(design: DeckDesign) -> DeckProfile:
-    sheets = teaching_sheets(design)
-    photos = [Photo(f"colour {i}", picture) for i, picture in enumerate(sheets.colours)]
-    photos += [Photo("joker", sheets.joker, Face.JOKER), Photo("skip", sheets.skip, Face.SKIP)]
-    photos.append(Photo("ignore", sheets.ignore, None))
+    photos = [Photo(*photo) for photo in teaching_photos(design)]
     lesson = teach_deck("taught", photos, replace(load_deck("any"), copies=1))
     if lesson.deck is None:
         raise SystemExit(f"the deck could not be taught: {lesson.flaws}")
