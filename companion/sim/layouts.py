@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from companion.rules.cards import Card
+from companion.rules.cards import JOKER, NUMBERS, SKIP, Card, Face
 from companion.sim.arrangements import Arrangement, Pose, arrange
 from companion.sim.canvas import Picture, paste, placement
 from companion.sim.card_faces import Sheet, print_face
@@ -63,6 +63,20 @@ def render_sheet(
         spot = Pose(index % 5 * (design.width + 14), index // 5 * (design.length + 12))
         table.append((sheet, spot.then(Pose(*rng.normal(0, [1.5, 1.5, 0.03])))))
     return photograph(_draw(table, px_per_mm, rng), rng, 0.5)
+
+
+def teaching_photos(design: DeckDesign = CLASSIC, seed: int = 0) -> list[tuple[str, Picture, Face | None]]:
+    """Each photo's name, its picture and what it shows."""
+    sheets: list[tuple[str, list[Card | None], Face | None]] = [
+        *((colour, [Card(colour, number) for number in NUMBERS], Face.NUMBER) for colour in design.inks),
+        ("joker", [JOKER] * 3, Face.JOKER),
+        ("skip", [SKIP] * 3, Face.SKIP),
+        ("ignore", [None] * 2, None),
+    ]
+    return [
+        (name, render_sheet(cards, seed + turn, design), shows)
+        for turn, (name, cards, shows) in enumerate(sheets)
+    ]
 
 
 def _place(heap: Laid, table: Laid, angle: float, rng: Generator) -> Laid:

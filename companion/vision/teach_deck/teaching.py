@@ -114,7 +114,7 @@ def _read_sheet(photo: Photo, placer: CardPlacer, flaws: list[DeckFlaw]) -> _She
 
 
 def _open_cards(fits: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
-    return [fit for fit in fits if 2 * len(fit.marks) >= len(deck.places)]
+    return [fit for fit in fits if sum(mark.clarity for mark in fit.marks.values()) > 0.55 * len(deck.places)]
 
 
 def _numbers(fit: Fit, placer: CardPlacer) -> Numbers:

@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from companion.rules.cards import NUMBERS, TAKE_CARD, Card, Colour, Face
+from companion.rules.notation import parse_cards
+from companion.sim.deck_design import CLASSIC, INKS, PICTURES, SHAPES, WHITE_ON_COLOUR
+from companion.sim.layouts import render_sheet
+from companion.store.profiles import load_deck
+from companion.table.deck_flaws import Problem
+from companion.vision.cards import CardReader
+from companion.vision.teach_deck.teaching import Photo, teach_deck
+from tests.vision.test_cards import laid, names, render
+
+
+def sheet(colour, numbers=NUMBERS, design=CLASSIC):
+    cards = [number if isinstance(number, Card) else Card(colour, number) for number in numbers]
+    return Photo(colour.value, render_sheet(cards, seed=len(colour), design=design, px_per_mm=2))
+
+
+def teach(*photos):
+    return teach_deck("mine", photos, load_deck("any"))
+
+
+@pytest.mark.parametrize("design", [WHITE_ON_COLOUR, SHAPES, PICTURES], ids=lambda design: design.look.name)
+def test_an_unknown_design_is_measured_and_then_read(design):
+    lesson = teach(sheet(Colour.ORANGE, design=design), sheet(Colour.BLUE, design=design))
+    assert lesson.flaws == ()
+    assert lesson.deck.colours == (Colour.ORANGE, Colour.BLUE)
+    assert lesson.deck.width == pytest.approx(design.width, abs=3)
+    for place in design.places:
+        assert min(np.hypot(place.x - its.x, place.y - its.y) for its in lesson.deck.places) < 2.5
+    text = "o5 b6 o7 | b9 b13 b15"
+    assert names(CardReader(lesson.deck).read(render(text, seed=7, design=design))) == laid(text)
+
+
+def test_a_master_card_is_learned_from_its_photo():
+    photo = Photo("take", render_sheet([TAKE_CARD] * 2, px_per_mm=2), Face.TAKE)
+    deck = teach(sheet(Colour.RED), photo).deck
+    assert names(CardReader(deck).read(render("r4 Take J", seed=8))) == laid("r4 Take J")
+
+
+def test_a_photo_may_be_turned():
+    photo = sheet(Colour.GREEN)
+    assert teach(replace(photo, picture=np.ascontiguousarray(np.rot90(photo.picture)))).flaws == ()
+
+
+@pytest.mark.parametrize(
+    ("numbers", "problem", "named"),
+    [
+        ([number for number in NUMBERS if number != 7], Problem.MISSING, (7,)),
+        ([1, 2, 4, 3, *range(5, 16)], Problem.MISPLACED, (3, 4)),
+        ([*range(1, 11), *parse_cards("b11"), *range(12, 16)], Problem.STRAY_COLOUR, (11,)),
+    ],
+)
+def test_a_flawed_photo_is_reported_with_its_cards(numbers, problem, named):
+    [flaw] = teach(sheet(Colour.RED, numbers)).flaws
+    assert (flaw.problem, flaw.photo, flaw.numbers) == (problem, "red", named)
+
+
+def test_colours_too_close_to_tell_apart_are_reported():
+    design = replace(CLASSIC, inks=INKS | {Colour.ORANGE: (25, 35, 232)})
+    [flaw] = teach(sheet(Colour.RED, design=design), sheet(Colour.ORANGE, design=design)).flaws
+    assert (flaw.problem, flaw.photo, flaw.other) == (Problem.COLOURS_CLOSE, "red", "orange")
+
+
+def test_a_photo_without_cards_teaches_nothing():
+    lesson = teach(Photo("table", np.full((300, 400, 3), 120, np.uint8)))
+    assert (lesson.deck, lesson.flaws[0].problem) == (None, Problem.NO_CARDS)
