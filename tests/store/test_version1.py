@@ -1,0 +1,67 @@
+"""version1/ is a user's folder as the first release wrote it. Every release must open it: never change it."""
+
+import shutil
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.rules.script import parse_script, summary
+from companion.sim.deck_design import CLASSIC
+from companion.sim.teaching_sheets import teaching_sheets
+from companion.store.games import GameStore
+from companion.store.profiles import load_deck, load_table
+from companion.store.settings import load_settings
+from companion.store.sharing import import_profiles
+from companion.vision.board.tracker import TableTracker
+from companion.vision.cards import CardReader
+
+
+@pytest.fixture(autouse=True)
+def first_release(home):
+    shutil.copytree(Path(__file__).with_name("version1"), home, dirs_exist_ok=True)
+
+
+def test_the_settings():
+    settings, damage = load_settings()
+    assert damage is None
+    assert (settings.language, settings.rotation, settings.sound) == ("de", 180, False)
+    assert (settings.camera, settings.mains_hz) == ("usb:2", 60)
+    assert (settings.deck, settings.table) == ("Omas Karten", "Kitchen")
+    assert settings.level_lists["board/1"][0] == "set3+run3"
+    assert [player.name for player in parse_script(settings.last_game).setup.players] == ["Ann", "Jörg B"]
+
+
+def test_the_deck_still_reads_its_cards():
+    deck = load_deck("Omas Karten")
+    assert (deck.width, deck.length, len(deck.inks), len(deck.examples)) == (55.8, 87, 6, 18)
+    layout = CardReader(deck).read(teaching_sheets(CLASSIC).colours[0])
+    assert sorted(seen.card.number for group in layout.groups for seen in group.cards) == list(range(1, 16))
+
+
+def test_the_table_still_finds_its_board():
+    table = load_table("Kitchen")
+    assert table.actions[:4] == ("choice", "draw1", "swap", "draw2")
+    assert (len(table.places.seats), table.stone_colours[0].name) == (2, "red")
+    empty = cv2.imdecode(np.frombuffer(table.reference, np.uint8), cv2.IMREAD_COLOR)
+    located = TableTracker(table).locate(np.roll(empty, 10, axis=1))
+    assert located.places.track[0].at == pytest.approx((419.7, 191.2), abs=2)
+
+
+def test_the_export(home):
+    import_profiles(home / "export.level8", rename="Imported")
+    assert load_deck("Imported").examples == load_deck("Omas Karten").examples
+
+
+def test_the_game_resumes_with_its_undo_redo_and_correction():
+    store = GameStore()
+    game = store.resume()
+    assert store.trouble is None
+    state = summary(game.state)
+    assert (state["round"], state["turn"]) == (1, "Ann")
+    assert state["players"] == {
+        "Ann": {"level": 1, "hand": 4, "field": 3, "laid": True},
+        "Jörg B": {"level": 1, "hand": 10, "field": 6, "laid": False},
+    }
+    assert "# corrected: discard b12\ndiscard b13" in game.export()
