@@ -30,10 +30,12 @@ def command(context: click.Context, as_json: bool) -> Status:
 
 @command.command("list")
 @json_option
-def list_games(as_json: bool) -> Status:
+@click.pass_context
+def list_games(context: click.Context, as_json: bool) -> Status:
     """List the saved games, the one played last first."""
     from msgspec.structs import asdict
 
+    as_json = as_json or bool(context.parent and context.parent.params["as_json"])
     with _store() as store:
         games = store.games()
     for game in games:
@@ -55,12 +57,14 @@ def export(number: int | None, output: Path | None) -> Status:
         if number is None:
             raise BadInputError("no games are saved yet")
         script = store.open(number).export().encode()
-    if output and output.exists() and output.samefile(store.path):
-        raise BadInputError(f"{output} holds the saved games; export to another file")
-    if output:
-        write_atomically(output, script)
-    else:
+    if output is None or str(output) == "-":
         click.echo(script, nl=False)
+    elif output.exists() and output.samefile(store.path):
+        raise BadInputError(f"{output} holds the saved games; export to another file")
+    elif output.exists() and not output.is_file():
+        raise BadInputError(f"{output} is not a file; without -o the script goes to standard output")
+    else:
+        write_atomically(output.resolve(), script)
     return Status.DONE
 
 

@@ -22,7 +22,7 @@ def impossible_card(state: State, cards: Sequence[Card | None]) -> Refusal | Non
             return refusals.ForeignCard(card)
         if card.is_number:
             count = in_play.count(card)
-        elif card.is_joker:
+        elif card.is_joker and state.setup.counts(card):
             count = sum(other.face is card.face for other in in_play)
         else:
             continue

@@ -73,8 +73,7 @@ def take(state: State, move: moves.Take, overruled: bool) -> State | Refusal:
     if move.pile is None:
         return replace(state, takes=takes)
     owner = state.player(move.pile)
-    if not owner.pile and not overruled and not _joined_this_round(state):
-        return refusals.EmptyPile(owner.name)
+    # Even a pile that we count as empty supplies the card: it may be older than a game that was joined.
     return replace(state, players=state.players_with(replace(owner, pile=owner.pile[:-1])), takes=takes)
 
 
@@ -101,11 +100,6 @@ def turn_up(state: State, move: moves.TurnUp) -> State | Refusal:
 
 def reshuffle(state: State, move: moves.Reshuffle) -> State:
     return replace(state, players=tuple(replace(each, pile=each.pile[-1:]) for each in state.players))
-
-
-def _joined_this_round(state: State) -> bool:
-    """Then the piles may hold cards that were discarded before the game was joined."""
-    return state.round == 1 and any(entrant.hand for entrant in state.setup.players)
 
 
 def _arrive(state: State, field: int) -> State:

@@ -80,7 +80,11 @@ def accepted_cards(state: State) -> dict[tuple[str, int], tuple[Card, ...]]:
     """For each group, by owner and number: the cards that fit it and do not lie in a group already."""
     lying = Counter(card if card.is_number else card.face for card in state.laid_cards)
     sorts = (JOKER,) if state.setup.master is Master.NONE else (JOKER, *MASTER_JOKERS)
-    jokers = tuple(joker for joker in sorts if lying[joker.face] < state.setup.copies(joker))
+    jokers = tuple(
+        joker
+        for joker in sorts
+        if not state.setup.counts(joker) or lying[joker.face] < state.setup.copies(joker)
+    )
     copies = state.setup.copies(Card(COLOURS[0], NUMBERS[0]))
     return {
         (player.name, number): tuple(

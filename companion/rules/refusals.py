@@ -85,10 +85,6 @@ class NothingToTake(Refusal, frozen=True):
     player: str
 
 
-class EmptyPile(Refusal, frozen=True):
-    owner: str
-
-
 class NoDrawToLapse(Refusal, frozen=True):
     player: str
 

@@ -72,7 +72,7 @@ class Setup(Struct, frozen=True):
 
     `levels` holds the list of each side; left empty, only the edition's confirmed levels are known.
     A board game without `track` can only record how its rounds end.
-    `jokers` is the number in the box; without it, the most that any box of the edition has.
+    `jokers` is the number in the box; without it, no joker is refused as one too many.
     """
 
     edition: str
@@ -113,8 +113,12 @@ class Setup(Struct, frozen=True):
             return not self.has_board
         return card.is_number or self.master is not Master.NONE or card.plain not in MASTER_CARDS
 
+    def counts(self, card: Card) -> bool:
+        """Whether no more than `copies` may be in play. Boxes differ in jokers, so those need a count."""
+        return card.face is not Face.JOKER or self.jokers is not None
+
     def copies(self, card: Card) -> int:
-        """How many of a number card or joker the deck holds."""
+        """How many of a number card or joker the deck holds: of an unnamed box, the most that any has."""
         if not self.has(card):
             return 0
         if card.is_number:

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
@@ -14,6 +15,8 @@ from companion.store.game import Change, Game, Snapshot
 
 VERSION = 1
 LOCK_WAIT_SECONDS = 2
+# A time that no calendar can show is damage. This reaches beyond the year 5000.
+Seconds = Annotated[float, msgspec.Meta(ge=0, le=1e11)]
 
 # `changes` is the truth. The columns of `games` from `length` on only spare a listing the replay.
 # `touched` orders games by a counter, since a Raspberry Pi without a network does not know the time.
@@ -46,7 +49,7 @@ class SavedGame(msgspec.Struct, frozen=True):
     """One line of the list of games. Times are seconds since 1970, and `levels` is by player."""
 
     id: int
-    began: float
+    began: Seconds
     played: float
     edition: str
     levels: dict[str, int]
@@ -56,12 +59,13 @@ class SavedGame(msgspec.Struct, frozen=True):
 
 
 @contextmanager
-def connected(path: Path) -> Iterator[sqlite3.Connection]:
+def connected(path: Path, *, salvaging: bool = False) -> Iterator[sqlite3.Connection]:
     """A connection for one job. Holding none between moves leaves a single, always whole, file."""
     try:
         with closing(sqlite3.connect(path, LOCK_WAIT_SECONDS, isolation_level=None)) as database:
             database.text_factory = lambda data: data.decode("utf-8")
-            database.execute("PRAGMA synchronous = EXTRA")
+            # Only with a writable schema does SQLite read what is left of a file that was cut off.
+            database.execute("PRAGMA writable_schema = ON" if salvaging else "PRAGMA synchronous = EXTRA")
             yield database
     except sqlite3.DatabaseError as error:
         # SQLITE_ERROR is a missing table or column here, as the statements themselves are fixed.
@@ -147,7 +151,7 @@ def numbers(database: sqlite3.Connection) -> Iterator[int]:
 def heading(database: sqlite3.Connection, number: int) -> tuple[float, str, int] | None:
     """When a game began, its script's header, and the length of its log."""
     row = database.execute("SELECT began, header, length FROM games WHERE id = ?", (number,)).fetchone()
-    return row and msgspec.convert(row, tuple[float, str, int])
+    return row and msgspec.convert(row, tuple[Seconds, str, int])
 
 
 def changes(database: sqlite3.Connection, number: int) -> Iterator[Change]:

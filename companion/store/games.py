@@ -154,12 +154,12 @@ class GameStore:
         """Each game of a damaged file, as far as it can be read."""
         numbers: list[int] = []
         games = []
-        with suppress(DamageError, sqlite3.Error), tables.connected(path) as database:
+        with suppress(DamageError, sqlite3.Error), tables.connected(path, salvaging=True) as database:
             numbers += tables.numbers(database)
         for number in numbers:
             game = None
             log: list[Change] = []
-            with suppress(DamageError, sqlite3.Error), tables.connected(path) as database:
+            with suppress(DamageError, sqlite3.Error), tables.connected(path, salvaging=True) as database:
                 if heading := tables.heading(database, number):
                     game = self._blank_game(*heading[:2])
                     log += tables.changes(database, number)

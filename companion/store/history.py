@@ -29,7 +29,7 @@ class Entry(Struct, frozen=True):
     round: int
     state: State
     misfit: Refusal | None = None
-    # What stood here before a correction.
+    # What stood here before it was corrected, the oldest first.
     corrected: tuple[moves.Move, ...] = ()
 
 
@@ -84,7 +84,8 @@ class History:
         if isinstance(entries, Refusal):
             return entries
         if entries:
-            entries[0] = replace(entries[0], corrected=tuple(each.move for each in self.entries[start:stop]))
+            earlier = (move for each in self.entries[start:stop] for move in (*each.corrected, each.move))
+            entries[0] = replace(entries[0], corrected=tuple(earlier))
         for entry in self.entries[stop:]:
             entries.append(_replayed(entry, entries[-1].state if entries else self.state_before(start)))
         self._corrections.append(_Correction(start, self.entries[start:], entries))

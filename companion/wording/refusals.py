@@ -97,7 +97,6 @@ def _sentences() -> dict[type[Refusal], str]:
         refusals.ChoiceOfChoice: _("A free choice must name one of the other actions."),
         refusals.NoFreeField: _("No field with the action \u201c{action}\u201d is free. Name another."),
         refusals.NothingToTake: _("{player} may not take a card from a pile now."),
-        refusals.EmptyPile: _("The discard pile of {owner} is empty."),
         refusals.NoDrawToLapse: _("{player} was not due a card just now."),
         refusals.NothingToTurnUp: _("No unseen card lies on the pile of {dealer}."),
         refusals.NoSuchCopy: _("The deck has only {copies} of the {card}, and they are already in play."),

@@ -1,5 +1,9 @@
 import json
+import os
 
+from click.testing import CliRunner
+
+from companion.cli.games import command
 from companion.rules.script import summary
 from companion.store.games import GameStore
 from tests.store.test_game import SETUP, correct, play
@@ -32,3 +36,29 @@ def test_a_damaged_file_is_a_warning_and_a_newer_one_an_error(level8, home):
     done = level8("games")
     assert done.returncode == 2
     assert "newer release" in done.stderr
+
+
+def test_json_may_stand_before_list():
+    GameStore().start(SETUP)
+    assert json.loads(CliRunner().invoke(command, ["--json", "list"]).stdout)["id"] == 1
+
+
+def test_an_export_replaces_neither_a_link_nor_a_pipe(tmp_path):
+    script = GameStore().start(SETUP).export()
+    (tmp_path / "link").symlink_to(tmp_path / "game.l8")
+    os.mkfifo(tmp_path / "pipe")
+    dash, _, pipe = (
+        CliRunner().invoke(command, ["export", "-o", str(output)])
+        for output in ("-", tmp_path / "link", tmp_path / "pipe")
+    )
+    assert dash.stdout == (tmp_path / "game.l8").read_text() == script
+    assert "not a file" in str(pipe.exception)
+
+
+def test_a_damaged_date_does_not_stop_the_listing(home):
+    for _ in range(2):
+        GameStore().start(SETUP)
+    run_sql(home / "games.sqlite", "UPDATE games SET began = 1e300 WHERE id = 1")
+    done = CliRunner().invoke(command, [])
+    assert (done.exit_code, done.stdout.count("unfinished")) == (0, 1)
+    assert (home / "games.damaged-1.sqlite").exists()

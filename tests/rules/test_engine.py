@@ -51,7 +51,6 @@ MASTER = f"{CARDS}; master specials"
         (f"{BOARD}; roll 5 2; move 5", "take Cy", refusals.NothingToTake, "may not take"),
         (f"{BOARD}; roll 1 2; move 1", "discard r1 r2", refusals.DiscardCount, "exactly one"),
         ("edition board; players Ann Ben; track ?", "roll 1 2", refusals.UnknownTrack, "Teach"),
-        (CARDS, "take Ben", refusals.EmptyPile, "Ben is empty"),
         (f"{CARDS}; take Cy", "draw", refusals.NothingToTake, "may not take"),
         (LAID, "take Cy", refusals.NothingToTake, "may not take"),
         (LAID, "discard r4", refusals.NoSuchCopy, "red 4"),
@@ -155,8 +154,18 @@ def test_piles_uncover_old_cards_until_a_reshuffle():
     assert write_cards(played(CARDS, turns, "reshuffle").player("Cy").pile) == "r3"
 
 
-def test_piles_are_not_known_in_a_round_that_was_joined():
-    assert hands(played(CARDS, "start Ann hand 6; take Ben")) == [7, 10, 10]
+def test_every_take_succeeds_although_an_empty_pile_is_not_offered():
+    assert legal_moves(played(CARDS)).piles == ("Cy",)
+    assert hands(played(CARDS, "take Ben")) == [11, 10, 10]
+    assert hands(played(BOARD, "roll 1 2; move 2; take Cy; take Cy")) == [12, 10, 10]
+
+
+def test_jokers_are_counted_only_in_a_box_whose_count_is_named():
+    seven = "lay J=1 J J J | J=5 J J r8"
+    unnamed, named = played(CARDS, seven), played(CARDS, "jokers 7", seven)
+    assert hands(played(CARDS, seven, "add J Ann.1; discard J")) == [1, 10, 10]
+    assert refusal_of(named, "add J Ann.1").copies == 7
+    assert [accepted_cards(state)["Ann", 0][-1].is_joker for state in (unnamed, named)] == [True, False]
 
 
 def test_with_every_pile_empty_the_draw_lapses_and_the_game_goes_on():

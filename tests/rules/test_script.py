@@ -131,6 +131,11 @@ def test_a_later_header_statement_adds_to_an_earlier_one():
     assert (ann.level, ann.hand) == (7, 6)
 
 
+@pytest.mark.parametrize("word", ["'run3, run3'", "'run3 run3'", "'2 x run 3'", "'Run 3  +  Run 3'"])
+def test_a_quoted_level_is_one_level(word):
+    assert str(played(CARDS, f"levels 1 {word}" + " run7" * 7).level_of("Ann")) == "run3+run3"
+
+
 def test_a_script_as_people_type_it():
     clean = (
         "edition cards\nplayers 'Mary Lou:2' Ben\nlevels 2 run3+run3"

@@ -86,6 +86,13 @@ def test_a_later_move_is_never_credited_to_another_player_or_round():
     assert "round 2" in refusal_text(misfit)
 
 
+def test_a_move_corrected_twice_keeps_both_earlier_versions():
+    game = play(Game(SETUP), "discard r1")
+    correct(game, 0, "discard r2")
+    correct(game, 0, "discard r3")
+    assert game.export().endswith("# corrected: discard r1\n# corrected: discard r2\ndiscard r3\n")
+
+
 def test_a_refused_correction_changes_nothing():
     game = play(Game(SETUP), "discard r1")
     before = game.now

@@ -214,3 +214,16 @@ def test_a_killed_process_loses_no_confirmed_move():
     assert done.returncode == 0, done.stderr
     assert "kills: 12" in done.stdout
     assert "lost moves: 0, wrong moves: 0, failed to reopen: 0" in done.stdout
+
+
+def test_the_beginning_of_a_cut_off_file_is_carried_over():
+    store = GameStore()
+    first, second = store.start(SETUP), store.start(SETUP)
+    first.play(DISCARD)
+    for _ in range(30):
+        second.play(*[DISCARD] * 40)
+    store.path.write_bytes(cut := store.path.read_bytes()[:-4096])
+    store = GameStore()
+    assert store.trouble.path.read_bytes() == cut
+    assert store.open(first.id).now == first.now
+    assert 0 < len(store.open(second.id).log) < len(second.log)

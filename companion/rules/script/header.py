@@ -112,8 +112,9 @@ def _track(setup: Setup, words: list[str]) -> Setup:
 
 def _levels(setup: Setup, words: list[str]) -> Setup:
     side = parse_side(words[0] if words else "")
-    # Spaces separate the levels, so those inside one are closed up first.
-    text = re.sub(r" ?\+ ?", "+", " ".join(words[1:]))
+    # Spaces separate the levels, so those inside one are closed up first. In a quoted level they join parts.
+    text = " ".join(re.sub(r"(?<=[0-9])[\s,]+(?=\w)(?![xX])", "+", word) for word in words[1:])
+    text = re.sub(r" ?\+ ?", "+", " ".join(text.split()))
     text = re.sub(r"(?<=[A-Za-z*\N{MULTIPLICATION SIGN}]) | (?=[xX*\N{MULTIPLICATION SIGN}])", "", text)
     listed: LevelList = tuple(None if word == UNSEEN else parse_level(word) for word in text.split())
     if len(listed) != LAST_LEVEL:
