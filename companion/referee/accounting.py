@@ -8,7 +8,7 @@ from companion.rules.state import State
 
 
 def account_for_move(memory: TableMemory, line: Line) -> None:
-    """A tapped move is what its place shows, however that was read. If it shows nothing yet, that is awaited."""
+    """A tapped move is what its place shows, however that was read, or else is awaited there."""
     player = line.before.current
     match bare(line.move):
         case moves.Discard() | moves.Swap():

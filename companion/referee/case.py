@@ -90,9 +90,9 @@ class Case:
             name = turn.player.name
             if any(isinstance(each.move, moves.Roll) for each in turn.moves):
                 self.misplaced.pop(name, None)
-            self.misplaced |= {
-                name: each for each in turn.offences if isinstance(each.foul.move, moves.MoveTo)
-            }
+            for offence in turn.offences:
+                if isinstance(offence.foul.move, moves.MoveTo):
+                    self.misplaced[name] = offence
             self.unsure_turns = len(turn.start.players) if turn.cost else max(0, self.unsure_turns - 1)
         last = turns[-1]
         for player in last.start.players:

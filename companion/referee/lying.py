@@ -22,7 +22,7 @@ _BESIDE_MM = 130
 
 @dataclass(frozen=True, slots=True)
 class Extra:
-    """A new card. `joins` holds the groups that it lies in or, if `apart`, beside; with a joker's meaning there."""
+    """A new card. It lies in or, if `apart`, beside the groups in `joins`, each with a joker's meaning."""
 
     card: KnownCard
     row: Row

@@ -104,7 +104,7 @@ class Wait(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Waiting:
-    """With EITHER_TURN, the turn is `player`'s or already `other`'s. With TAKING_BACK there are `remedies`."""
+    """With EITHER_TURN, the turn is `player`'s or already `other`'s. TAKING_BACK has `remedies`."""
 
     what: Wait
     player: str = ""

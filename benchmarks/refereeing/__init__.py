@@ -1,0 +1,1 @@
+"""How well the referee follows whole games, with a scripted player who answers its questions truthfully."""

@@ -1,0 +1,87 @@
+"""What people do at a table besides playing: resting arms, glasses, tidying, and knocking things."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from random import Random
+
+from companion.rules.cards import NUMBER_CARDS
+from companion.sim.scene import Arm, LaidGroup, Lie, Scene, Spot, Where
+
+_WRAPPED_FROM = 7
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    """The chance of each thing, where there is an occasion for it. Those from `resting_hand` on are per turn."""
+
+    dice_out_of_view: float = 0.08
+    die_still_rolling: float = 0.1
+    two_stone_step: float = 0.5
+    card_by_card: float = 0.5
+    card_taken_back: float = 0.15
+    one_by_one_swap: float = 0.5
+    # The next player draws before the table has come to rest.
+    hurry: float = 0.08
+    stone_forgotten: float = 0.1
+    resting_hand: float = 0.08
+    forearm: float = 0.1
+    cards_passing: float = 0.04
+    glass: float = 0.02
+    glare: float = 0.01
+    slide: float = 0.05
+    square_up: float = 0.02
+    wrap: float = 0.1
+    lamp: float = 0.005
+    board_nudge: float = 0.01
+    board_turn: float = 0.001
+    camera_nudge: float = 0.003
+
+
+TIDY = Habits(*[0] * len(Habits.__slots__))
+
+
+def between_turns(scene: Scene, habits: Habits, random: Random) -> Iterator[tuple[Scene, float]]:
+    """Each scene that the table goes through, and for how many seconds."""
+    seats = [number for number, seat in enumerate(scene.seats) if seat.level is not None]
+    groups = [Spot(Where.GROUP, seat, n) for seat in seats for n in range(len(scene.seats[seat].groups))]
+    spots = [*groups, *(Spot(Where.PILE, seat) for seat in seats)]
+    spots += [Spot(Where.DICE)] if scene.dice else []
+
+    def does(chance: float) -> bool:
+        return random.random() < chance
+
+    if (scene.glasses or scene.glare) and does(0.5):
+        yield (scene := replace(scene, glasses=(), glare=())), 1
+    if does(habits.forearm):
+        arms = () if scene.arms else (Arm(seat := random.choice(seats), Spot(Where.SEAT, seat)),)
+        yield (scene := replace(scene, arms=arms)), 1
+    for chance, holding in ((habits.resting_hand, 0), (habits.cards_passing, 4)):
+        if does(chance):
+            arm = Arm(random.choice(seats), random.choice(spots), tuple(random.sample(NUMBER_CARDS, holding)))
+            yield replace(scene, arms=(*scene.arms, arm)), 0 if holding else random.choice((2, 10))
+            yield scene, 1
+    if does(habits.glass):
+        yield (scene := replace(scene, glasses=(random.choice(spots),))), 1
+    if does(habits.glare):
+        yield (scene := replace(scene, glare=(random.choice(spots),))), 1
+    for chance, lie in ((habits.slide, None), (habits.square_up, Lie.SQUARED), (habits.wrap, Lie.WRAPPED)):
+        if groups and does(chance):
+            spot = random.choice(groups)
+            group = scene.seats[spot.seat].groups[spot.index]
+            if lie is not Lie.WRAPPED or len(group.cards) >= _WRAPPED_FROM:
+                moved = replace(group, lie=lie or group.lie, slides=group.slides + 1)
+                yield (scene := with_group(scene, spot, moved)), 1
+    if does(habits.lamp):
+        yield (scene := replace(scene, lamp=not scene.lamp)), 2
+    if scene.track and does(habits.board_nudge):
+        yield (scene := replace(scene, board_nudges=scene.board_nudges + 1)), 2
+    if scene.track and does(habits.board_turn):
+        yield (scene := replace(scene, board_turned=not scene.board_turned)), 2
+    if does(habits.camera_nudge):
+        yield replace(scene, camera_nudges=scene.camera_nudges + 1), 2
+
+
+def with_group(scene: Scene, spot: Spot, group: LaidGroup) -> Scene:
+    seat = scene.seats[spot.seat]
+    changed = replace(seat, groups=(*seat.groups[: spot.index], group, *seat.groups[spot.index + 1 :]))
+    return replace(scene, seats=(*scene.seats[: spot.seat], changed, *scene.seats[spot.seat + 1 :]))
