@@ -1,5 +1,7 @@
 """Levels, groups and their faults in words."""
 
+from collections import Counter
+
 from companion.rules import faults
 from companion.rules.cards import HIGHEST, LOWEST, Card
 from companion.rules.groups import Group
@@ -35,7 +37,25 @@ def part_name(part: Part) -> str:
 
 
 def level_name(level: Level) -> str:
-    return all_of(map(part_name, level.parts))
+    return all_of(_counted(part, count) for part, count in Counter(level.parts).items())
+
+
+def _counted(part: Part, count: int) -> str:
+    if count == 1:
+        return part_name(part)
+    common = {
+        Part(Kind.SET, 2): _("{count} pairs"),
+        Part(Kind.SET, 3): _("{count} triples"),
+        Part(Kind.SET, 4): _("{count} sets of four"),
+        Part(Kind.RUN, 3): _("{count} runs of three"),
+        Part(Kind.RUN, 4): _("{count} runs of four"),
+    }
+    others = {
+        Kind.SET: _("{count} sets of {size}"),
+        Kind.RUN: _("{count} runs of {size}"),
+        Kind.COLOUR: _("{count} colour groups of {size}"),
+    }
+    return (common.get(part) or others[part.kind]).format(count=count, size=part.size)
 
 
 def group_name(group: Group) -> str:

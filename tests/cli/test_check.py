@@ -18,6 +18,18 @@ def test_the_verdict_says_what_each_joker_stands_for(level8):
     )
 
 
+@pytest.mark.parametrize(
+    ("level", "groups", "words"),
+    [
+        ("set2+set3+set2", ["r1 g1", "r2 g2", "r3 g3 b3"], "2 pairs and a triple"),
+        ("2x colour2", ["r1 r5", "g2 g9"], "2 colour groups of 2"),
+    ],
+)
+def test_equal_parts_are_counted(level, groups, words):
+    done = CliRunner().invoke(command, ["--level", level, *groups])
+    assert done.stdout == f"valid: The cards make {words}.\n"
+
+
 def test_an_invalid_level_says_what_would_mend_it(level8):
     done = level8("check", "--json", "--level", "run3", "r5 g6 b8")
     assert done.returncode == 1
