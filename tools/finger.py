@@ -31,9 +31,7 @@ class Touch(MotionEvent):
         self.time_start = seconds
 
     def depack(self, args: Point) -> None:
-        """Kivy wants places on the display as it is mounted, as shares of its sides."""
-        x, y = args[0] / (Window.width - 1), args[1] / (Window.height - 1)
-        self.sx, self.sy = {0: (x, y), 90: (1 - y, x), 180: (1 - x, 1 - y), 270: (y, 1 - x)}[Window.rotation]
+        self.sx, self.sy = args[0] / (Window.width - 1), args[1] / (Window.height - 1)
         self.profile = ["pos"]
         super().depack(args)
 
@@ -43,6 +41,7 @@ class Finger:
 
     def __init__(self, shell: Shell, *, paint: bool = False) -> None:
         self.shell, self.paint = shell, paint
+        self.taps = 0
         EventLoop.ensure_window()
         Clock._max_fps = 0
 
@@ -110,6 +109,7 @@ class Finger:
         self.tap(*("space" if letter == " " else letter for letter in name), "Done")
 
     def touch(self, start: Point, end: Point | None = None, seconds: float | None = None) -> None:
+        self.taps += 1
         touch = Touch(start, next(_seconds) if seconds is None else seconds)
         EventLoop.post_dispatch_input("begin", touch)
         for share in (0.5, 1) if end else ():

@@ -214,7 +214,6 @@ def _look_at(finger: Finger, picture: Picture) -> StillCamera:
 
 def verdicts(finger: Finger) -> Iterator[str]:
     from companion.live.snapshot import FoulPicture
-
     from companion.referee.ruling import ReadCard
 
     shell, groups = finger.shell, (parse_cards("r8 g8 J"), parse_cards("b11 y12 v14"))

@@ -97,6 +97,7 @@ class Touchscreen(ExceptionHandler):
         """Returns when the program is closed by touch, by the window's button, or by SIGTERM."""
         signal.signal(signal.SIGTERM, lambda *_: Clock.schedule_once(lambda _seconds: stopTouchApp()))
         ExceptionManager.add_handler(self)
+        _log.info("the touchscreen is up, at %d x %d", *Window.size)
         try:
             runTouchApp()
         finally:

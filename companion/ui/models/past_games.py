@@ -17,7 +17,12 @@ class PastGames:
         self.changed: Callable[[], None] = ignore
         self._store, self._chores = store, chores
 
-    def load(self, failed: Callable[[Trouble], object], delete: int | None = None) -> None:
+    def load(
+        self,
+        failed: Callable[[Trouble], object],
+        delete: int | None = None,
+        then: Callable[[], object] = ignore,
+    ) -> None:
         def work() -> list[SavedGame]:
             if self._store and delete is not None:
                 self._store.delete(delete)
@@ -25,6 +30,7 @@ class PastGames:
 
         def done(games: list[SavedGame]) -> None:
             self.games = games
+            then()
             self.changed()
 
         self._chores.on_disk(work, done, failed)

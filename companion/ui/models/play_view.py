@@ -97,6 +97,14 @@ def headline(ruling: Ruling, levels_only: bool) -> Headline:
     return Headline(title, f"{number}  ·  {step_text(state.step)}", stone_colours(state)[state.current.name])
 
 
+def foul_headline(ruling: Ruling) -> Headline:
+    """The player whose foul it is, who may no longer be in turn."""
+    name = ruling.fouls[0].player
+    return Headline(
+        name, _("Round {number}").format(number=ruling.state.round), stone_colours(ruling.state).get(name)
+    )
+
+
 def deal_text(state: State) -> str:
     return _("{dealer} deals, and {first} begins.").format(
         dealer=state.dealer, first=state.left_of(state.dealer).name
@@ -177,10 +185,8 @@ def _has_just_laid(snapshot: Snapshot, state: State) -> bool:
 
 def status(snapshot: Snapshot, ruling: Ruling, has_camera: bool) -> Message:
     """What the camera waits for, or what is wrong with the machine."""
-    if trouble := snapshot.storage_warning:
-        return Message(
-            "", _("The game is not being saved: {cause}").format(cause=trouble), Tone.DOUBT, "warning"
-        )
+    if snapshot.storage_warning:
+        return Message("", snapshot.storage_warning, Tone.DOUBT, "warning")
     if has_camera and snapshot.camera_error and snapshot.watching:
         text = _("{trouble} Play on by touch.").format(trouble=camera.trouble(snapshot.camera_error))
         return Message("", text, Tone.DOUBT, "no camera")

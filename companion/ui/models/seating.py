@@ -9,7 +9,7 @@ from companion.ui.models.names import STONES, stone_colours
 
 def moved_on(state: State, name: str, seat: int) -> moves.Reseat:
     """`name` takes the seat, and whoever had it takes theirs."""
-    seats = _seats(state)
+    seats = seats_of(state)
     seats = {
         each: seat if each == name else seats[name] if old == seat else old for each, old in seats.items()
     }
@@ -19,14 +19,15 @@ def moved_on(state: State, name: str, seat: int) -> moves.Reseat:
 
 def joining(state: State, entrant: Entrant) -> moves.Join:
     """The newcomer gets the first free seat and colour."""
-    seats = _seats(state)
+    seats = seats_of(state)
     seat = next(seat for seat in SEATS if seat not in seats.values())
     colour = next(colour for colour in STONES if colour not in stone_colours(state).values())
     after = max(seats, key=lambda name: (seats[name] < seat, seats[name]))
     return moves.Join(replace(entrant, seat=seat, colour=colour), after)
 
 
-def _seats(state: State) -> dict[str, int]:
+def seats_of(state: State) -> dict[str, int]:
+    """Players who were given no seats count as sitting in the order of play."""
     if all(player.seat for player in state.players):
         return {player.name: player.seat or 0 for player in state.players}
     return {name: seat for seat, name in enumerate(state.names, 1)}

@@ -32,6 +32,8 @@ class CameraView(Page):
             self.ids.picture.show(photo, seen_cards(view))
         if snapshot.camera_error:
             message = Message("", trouble_text(snapshot.camera_error), icon="no camera")
+        elif snapshot.failure:
+            message = Message("", snapshot.failure, icon="warning")
         else:
             message = status(snapshot, ruling, True) if ruling else Message("", _("Looking…"))
         self.ids.advice.show(message, lambda shown: [Banner(shown)])

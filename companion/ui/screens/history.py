@@ -5,13 +5,11 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.live.snapshot import Snapshot
-from companion.rules import Refusal, State, moves, new_game
-from companion.rules.engine import apply_all
+from companion.rules import moves, new_game
 from companion.ui.kit.banner import Banner
 from companion.ui.kit.boxes import Column, Text, bar, sized
 from companion.ui.kit.buttons import Button, icon_button
 from companion.ui.kit.pen import Box, Pen
-from companion.ui.models.chores import ignore
 from companion.ui.models.message import Message
 from companion.ui.screens.dialogs import Dialog, Option
 from companion.ui.screens.move_entry import MoveEntry
@@ -20,6 +18,7 @@ from companion.ui.shell import Shell
 from companion.ui.theme import GOLD, MUTED, PANEL, RED, Tone, u
 from companion.wording.language import _, ngettext
 from companion.wording.moves import move_text
+from companion.wording.refusals import refusal_text
 
 
 class History(GameSheet):
@@ -29,7 +28,7 @@ class History(GameSheet):
 
     def shown(self) -> object:
         snapshot = self.game.snapshot
-        return snapshot.history, snapshot.dropped, snapshot.can_undo, snapshot.can_redo
+        return snapshot.state_id, snapshot.dropped
 
     def title(self) -> str:
         return _("History")
@@ -80,17 +79,17 @@ class History(GameSheet):
             pen.text(str(played.round), left, 20, GOLD, bold=True)
             rest, right = rest.cut_left(rest.width - u(30))
             pen.text(text if len(text) < 130 else text[:128] + "…", rest, 17, align="left")
-            pen.icon("pencil", right.middle, u(20), MUTED)
-
-        def state_before() -> State | Refusal | None:
-            earlier = (each.move for each in snapshot.history[:index])
-            return apply_all(new_game(snapshot.state.setup), earlier) if snapshot.state else None
+            pen.icon(
+                "warning" if played.misfit else "pencil",
+                right.middle,
+                u(22),
+                GOLD if played.misfit else MUTED,
+            )
 
         offer = partial(self._offer_correction, snapshot, index)
-        think = partial(self.shell.services.chores.think, state_before, offer, ignore)
-        return Button(text, think, name=f"move {index + 1}", paint=paint, fill=PANEL, size_hint_max_y=u(58))
+        return Button(text, offer, name=f"move {index + 1}", paint=paint, fill=PANEL, size_hint_max_y=u(58))
 
-    def _offer_correction(self, snapshot: Snapshot, index: int, before: State | Refusal | None) -> None:
+    def _offer_correction(self, snapshot: Snapshot, index: int) -> None:
         played = snapshot.history[index]
 
         def correct(move: moves.Move | None) -> None:
@@ -98,19 +97,18 @@ class History(GameSheet):
             if now.history[: index + 1] == snapshot.history[: index + 1]:
                 self.game.live.correct(index, move, now.state_id)
 
-        editor = (
-            MoveEntry(self.shell, before, correct).editor_for(played.move)
-            if isinstance(before, State)
-            else None
-        )
+        assert snapshot.state is not None
+        before = snapshot.history[index - 1].state if index else new_game(snapshot.state.setup)
+        editor = MoveEntry(self.shell, before, correct).editor_for(played.move)
         options = [
             Option(_("Cancel")),
             Option(_("Delete"), partial(correct, None), "bin", RED),
             Option(_("Change"), editor, "pencil", GOLD, enabled=editor is not None),
         ]
-        if self.shell.page is self:
-            title = _("Round {number}").format(number=played.round)
-            self.shell.open(Dialog(self.shell, title, move_text(played.move, played.turn), options))
+        text = move_text(played.move, played.turn) + (
+            f" {refusal_text(played.misfit)}" if played.misfit else ""
+        )
+        self.shell.open(Dialog(self.shell, _("Round {number}").format(number=played.round), text, options))
 
 
 def _dropped(snapshot: Snapshot) -> Message | None:

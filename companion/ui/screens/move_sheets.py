@@ -109,7 +109,7 @@ class AddToGroup(Sheet):
             sized(
                 Text(f"{self._group.owner}: {self._group.accepts}", align="center", colour=MUTED), height=30
             ),
-            grid(keys, 8 if self.wide else 4, 92 if self.wide else 110, gap=4),
+            grid(keys, max(1, min(len(keys), 8 if self.wide else 4)), 150 if len(keys) < 5 else 92, gap=4),
             Widget(),
         ]
 

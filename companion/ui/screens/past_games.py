@@ -70,7 +70,7 @@ class PastGamesPage(Sheet):
         running = self.shell.services.game
         if running.snapshot.game_id == game.id:
             running.live.leave_game()
-        self.model.load(partial(tell_trouble, self.shell), delete=game.id)
+        self.model.load(partial(tell_trouble, self.shell), game.id, running.resume)
 
 
 def _draw(pen: Pen, box: Box, game: SavedGame) -> None:

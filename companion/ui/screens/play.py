@@ -43,6 +43,8 @@ class Play(Page):
     def closed(self) -> None:
         self.game.listeners.remove(self.changed)
         self.game.live.pause(True)
+        if self.game.state and self.game.state.winner:
+            self.game.resume()
 
     def pause(self, paused: bool) -> None:
         """The camera rests too while only the levels are tracked."""
@@ -63,6 +65,13 @@ class Play(Page):
     def build(self) -> None:
         super().build()
         self._turn = self.ids.turn.__self__
+        if not self.wide:
+            # A tall screen has no room beside the name, so the buttons join the status line at the foot.
+            foot = [self.ids[name].__self__ for name in ("menu", "status", "undo", "camera")]
+            for widget in foot:
+                widget.parent.remove_widget(widget)
+                widget.size_hint_y = 1
+            self.view.add_widget(bar(*foot, height=54))
 
     def refresh(self) -> None:
         snapshot, ruling, ids = self.game.snapshot, self.game.ruling, self.ids
@@ -73,6 +82,14 @@ class Play(Page):
             return
         scene = self.scenes.scene(snapshot, ruling, self.levels_only)
         headline = play_view.headline(ruling, self.levels_only)
+        status = (
+            play_view.status(snapshot, ruling, self.shell.services.has_camera)
+            if scene is Scene.TURN
+            else None
+        )
+        ids.status.show(
+            status, lambda view: [view and Drawing(partial(table_parts.draw_status, message=view))]
+        )
         if scene is Scene.TURN:
             self._show_turn(ruling)
         elif scene is Scene.ROUND_END:
@@ -83,6 +100,7 @@ class Play(Page):
             headline = Headline(_("The laurel wreath"))
             ids.body.show((ruling.state.current.name, climbs(ruling.state, snapshot.rounds)), self._victory)
         else:
+            headline = play_view.foul_headline(ruling) if scene is Scene.FOUL else headline
             self._show_interruption(scene, ruling)
         ids.headline.show(headline, lambda view: [Drawing(partial(table_parts.draw_headline, headline=view))])
 
@@ -118,8 +136,6 @@ class Play(Page):
         ids.deeds.height = u((104 if news else 124) if explained else 56)
         if not self.wide:
             ids.players.height = u(58 if len(ruling.state.players) > 4 else 72) * len(ruling.state.players)
-        status = play_view.status(snapshot, ruling, self.shell.services.has_camera)
-        ids.status.show(status, lambda view: [Drawing(partial(table_parts.draw_status, message=view))])
 
     def _stage(self, view: TrackView | Goal | tuple[GroupView, ...]) -> Widgets:
         if isinstance(view, TrackView):

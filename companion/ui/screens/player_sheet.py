@@ -12,7 +12,7 @@ from companion.rules.track import FIELDS, free_fields
 from companion.ui.kit.boxes import Column, Drawing, Paragraph, bar, grid, sized
 from companion.ui.kit.buttons import Button, icon_button, stepper, switch
 from companion.ui.models.names import stone_colours
-from companion.ui.models.seating import joining, moved_on
+from companion.ui.models.seating import joining, moved_on, seats_of
 from companion.ui.page import Sheet
 from companion.ui.screens.dialogs import Menu, Option, closing, confirm
 from companion.ui.screens.keyboard import Keyboard
@@ -144,8 +144,9 @@ class Seats(GameSheet):
         if state is None:
             return []
         colours, rows = stone_colours(state), []
-        for player in sorted(state.players, key=lambda each: each.seat or 0):
-            seat = _("Seat {number}").format(number=player.seat) if player.seat else _("No seat")
+        seats = seats_of(state)
+        for player in sorted(state.players, key=lambda each: seats[each.name]):
+            seat = _("Seat {number}").format(number=seats[player.name])
             rows.append(
                 bar(
                     Drawing(partial(draw_name, name=player.name, colour=colours[player.name])),
@@ -166,7 +167,7 @@ class Seats(GameSheet):
     def _choose(self, state: State, name: str) -> None:
         options = []
         for seat in range(1, PLAYER_COUNTS[-1] + 1):
-            holder = next((each.name for each in state.players if each.seat == seat), None)
+            holder = next((each for each, own in seats_of(state).items() if own == seat), None)
             text = _("Seat {number}").format(number=seat) + (f": {holder}" if holder else "")
             options.append(
                 Option(text, partial(self.offer, moved_on(state, name, seat)), enabled=holder != name)

@@ -16,12 +16,13 @@ from companion.ui.theme import BRIGHT_GREEN, BRIGHT_RED, CREAM, DARK, GOLD, MUTE
 from companion.wording.language import _
 from companion.wording.levels import level_name
 
-# A longer group takes a whole row.
-MOST_CARDS_IN_HALF_A_ROW = 7
+# More groups than this are drawn small, three to a row, so that a full table needs little scrolling.
+MOST_LARGE_GROUPS = 6
+CARDS_IN_A_ROW = {False: 14, True: 20}
 
 
 def draw_headline(pen: Pen, box: Box, headline: Headline) -> None:
-    if headline.colour and box.width > u(400):
+    if headline.colour:
         left, box = box.cut_left(u(52), u(10))
         draw_stone(pen, left.middle, u(52), headline.colour)
     title, text = box.cut_top(0.62 * box.height) if headline.text else (box, box)
@@ -79,29 +80,39 @@ def goal_drawing(goal: Goal) -> Widget:
 
 
 def group_list(groups: Sequence[GroupView], tapped: Callable[[GroupView], object]) -> Scroll:
+    many = len(groups) > MOST_LARGE_GROUPS
     rows: list[list[GroupView]] = []
     for group in groups:
-        pair = [*rows[-1], group] if rows else []
-        if len(pair) == 2 and all(len(each.cards) <= MOST_CARDS_IN_HALF_A_ROW for each in pair):
-            rows[-1] = pair
+        row = [*rows[-1], group] if rows else []
+        if 0 < len(row) <= 2 + many and sum(_span(each) for each in row) <= CARDS_IN_A_ROW[many]:
+            rows[-1] = row
         else:
             rows.append([group])
 
     def button(group: GroupView) -> Button:
         name = f"{group.owner}.{'?' if group.number is None else group.number + 1}"
         return Button(
-            action=partial(tapped, group), name=name, fill=PANEL, paint=partial(_draw_group, group=group)
+            action=partial(tapped, group),
+            name=name,
+            fill=PANEL,
+            size_hint_x=_span(group),
+            paint=partial(_draw_group, group=group),
         )
 
-    height = 84 if len(rows) < 3 else 68
+    height = 54 if many else 84 if len(rows) < 3 else 68
     return Scroll(*(bar(*map(button, row), height=height, gap=4) for row in rows), gap=4)
 
 
+def _span(group: GroupView) -> int:
+    """In cards. The words under a short group need the room of six."""
+    return max(6, len(group.cards))
+
+
 def _draw_group(pen: Pen, box: Box, group: GroupView) -> None:
-    cards, words = box.cut_top(box.height - u(20), u(1))
+    cards, words = box.cut_top(box.height - u(18 if box.height > u(50) else 15), u(1))
     draw_cards(pen, cards, group.cards, 0)
-    left, words = words.cut_left(u(18), u(5))
-    draw_stone(pen, left.middle, u(18), group.colour)
+    left, words = words.cut_left(u(16), u(4))
+    draw_stone(pen, left.middle, u(16), group.colour)
     text = group.accepts or _("being laid")
     pen.text(f"{group.owner}: {text}" if box.width > u(330) else text, words, 16, align="left")
 

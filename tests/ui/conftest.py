@@ -1,0 +1,75 @@
+"""One real window, drawn off screen. Kivy is imported only once it has been prepared."""
+
+import os
+from contextlib import ExitStack
+from unittest.mock import patch
+
+import pytest
+
+from companion.rules import parse_script
+from companion.store.games import GameStore
+from companion.store.profiles import load_deck
+from companion.store.settings import load_settings
+from companion.ui.window import open_window
+from companion.wording.language import use_language
+from tools.screenshots import WINDOW
+
+
+@pytest.fixture(scope="session")
+def window():
+    with patch.dict(os.environ):
+        open_window("offscreen", WINDOW)
+
+
+@pytest.fixture(autouse=True)
+def _english_afterwards():
+    yield
+    use_language("en")
+
+
+@pytest.fixture
+def switch_on(window):
+    """Starts the touchscreen on LEVEL8_HOME, ending the one before, and gives a finger to use it with."""
+    from companion.ui.app import Equipment, Touchscreen
+    from tools.finger import Finger
+
+    with ExitStack() as running:
+
+        def start(camera=None, table=None, deck="level8", size=(800, 480), **more):
+            running.close()
+            name = "auto" if camera else "none"
+            settings = load_settings().settings
+            equipment = Equipment(settings, load_deck(deck), table, camera, name, GameStore(), **more)
+            screen = running.enter_context(Touchscreen(equipment))
+            screen.shell.size_hint, screen.shell.size = (None, None), size
+            finger = Finger(screen.shell)
+            finger.screen, finger.game = screen, screen.services.game
+            finger.settle()
+            return finger
+
+        yield start
+
+
+@pytest.fixture
+def save_game():
+    def save(script):
+        parsed = parse_script(script)
+        game = GameStore().start(parsed.setup)
+        for move in parsed.moves:
+            assert game.play(move).done
+        return game
+
+    return save
+
+
+@pytest.fixture
+def resume(switch_on, save_game):
+    """A finger at the play screen of the game that a script describes."""
+
+    def start(script, **equipment):
+        save_game(script)
+        finger = switch_on(**equipment)
+        finger.tap("Resume")
+        return finger
+
+    return start

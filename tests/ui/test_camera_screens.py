@@ -1,0 +1,159 @@
+"""Set-up, checking a level and a refereed round, from simulated pixels through the real models."""
+
+from dataclasses import replace
+from math import dist
+
+import pytest
+
+from companion.camera.protocol import CameraError, Trouble
+from companion.rules import Action, parse_cards
+from companion.sim.deck_design import SHAPES
+from companion.sim.layouts import render_level, teaching_photos
+from companion.sim.scene import Discard, LaidGroup, Scene, SeatScene
+from companion.sim.studio import Setup, Studio
+from companion.store.profiles import DECKS, TABLES, load_deck, load_table
+from companion.store.settings import load_settings
+from companion.table.geometry import middle
+from companion.ui.theme import Tone
+from companion.wording.actions import action_name
+from tools.still_camera import StillCamera
+
+GAME = "edition cards-2016\nplayers Ann Ben\nseat Ann 1\nseat Ben 2\nstart Ann hand 7\n"
+
+
+@pytest.fixture(scope="module")
+def card_table():
+    studio = Studio(Setup(seats=2, board=False, size=(2000, 1500)))
+    return studio, studio.profile()
+
+
+def seat(groups="", pile=""):
+    laid = tuple(LaidGroup(parse_cards(text)) for text in groups.split("|") if text)
+    return SeatScene(1, laid, tuple(Discard(card, throw) for throw, card in enumerate(parse_cards(pile))))
+
+
+def test_the_board_is_taught_in_few_taps_and_set_up_resumes(switch_on, tmp_path, monkeypatch):
+    studio = Studio(Setup())
+    truth, camera = studio.places, StillCamera(studio.empty())
+    finger = switch_on(camera)
+    finger.tap("Set-up", "Board", "Take the picture")
+    board = finger.shell.page.board
+    x, y = board.places.track[5].at
+    finger.touch_picture((x, y), (x + 40, y))
+    assert dist(board.places.track[5].at, (x + 40, y)) < 3
+    finger.touch_picture((x + 40, y), (x, y))
+    finger.tap("Next")
+    while finger.sees("What does this field do?"):
+        at = board.places.track[board.kinds[board.named][0][0]].at
+        finger.tap(action_name(Action(min(truth.track, key=lambda field: dist(field.at, at)).action)))
+    finger.tap("Done")
+    assert finger.taps <= 40
+    assert load_table("home").actions == tuple(field.action for field in truth.track)
+
+    finger = switch_on(camera, load_table(load_settings().settings.table))
+    finger.tap("Set-up", "Seats and piles", "Seats -", "Seats +")
+    pile = finger.shell.page.seats.places.discards[0].at
+    finger.touch_picture(pile, (pile[0] + 60, pile[1]))
+    finger.tap("Done")
+    assert dist(load_table("home").places.discards[0].at, (pile[0] + 60, pile[1])) < 6
+    finger.tap("Deck", "The 2016 look", "Level card", "level 3", "4", "Done", "Matches my card")
+    camera.show(
+        studio.picture(Scene((seat("r8 g8 J"), seat(), seat(), seat()), dice=(3, 5), track={"red": (4,)}))
+    )
+    finger.tap("Test", "Check the picture")
+    assert finger.sees("Cards: 3\nTowers: 1")
+    finger.tap("Done")
+    settings = load_settings().settings
+    assert settings.set_up_steps == ("board", "seats", "deck", "levels", "test")
+    assert settings.level_lists["board/1"][:3] == ("set3+run3", "set2+set2+set3", "set4")
+
+    monkeypatch.setenv("HOME", str(tmp_path))
+    finger.tap("Export", tmp_path.name, "OK")
+    TABLES.remove("home")
+    finger.tap("Import", "level8-profiles.json", "Import", "OK")
+    assert load_table("home").has_board
+
+
+def test_a_deck_is_taught_and_a_missing_picture_holds_it_back(switch_on):
+    pictures = [picture for _, picture, _ in teaching_photos(SHAPES)[:7]]
+    camera = StillCamera(pictures[0])
+    finger = switch_on(camera)
+    finger.tap("Set-up", "Deck", "Teach my deck")
+    for picture in pictures:
+        assert bool(finger.button("Learn the deck")) == (picture is pictures[6])
+        camera.show(picture)
+        finger.tap("Take the picture")
+    finger.tap("Learn the deck")
+    assert list(DECKS.taught()) == [load_settings().settings.deck]
+    assert len(load_deck(load_settings().settings.deck).inks) == 6
+
+
+def test_a_level_is_checked_in_a_photo_and_its_culprit_marked(switch_on):
+    finger = switch_on(
+        StillCamera(render_level([parse_cards("r8 g8 y8"), parse_cards("b11 y12 v14")], seed=1))
+    )
+    finger.tap("Check a level")
+    assert finger.sees("Not valid")
+    assert finger.sees("needs a 13 between 12 and 14")
+    assert [str(card.card) for card in finger.shell.page.seen.cards if card.tone is Tone.BAD] == ["v14"]
+    finger.tap("level", "Another level", "3", "Same colour", "2", "Done")
+    assert finger.sees("this group takes only")
+
+
+def test_a_tapped_seat_is_checked_and_no_foul_is_called_meanwhile(resume, card_table):
+    studio, table = card_table
+    camera = StillCamera(studio.picture(Scene((seat(), seat(pile="g9")))))
+    finger = resume(GAME, camera=camera, table=table)
+    finger.tap("menu", "Check a level")
+    camera.show(studio.picture(Scene((seat("r1 g2 b3|y7 y8 y9"), seat("r5 g5", "g9")))))
+    finger.tap("Look again")
+    assert finger.sees("Tap the place where the level lies")
+    finger.touch_picture(middle(table.places.seats[0].outline))
+    assert finger.sees("Valid")
+    assert not finger.game.ruling.fouls
+    assert not finger.game.state.player("Ann").laid
+
+
+def test_a_round_led_by_the_camera_with_a_foul_and_a_correction(resume, card_table):
+    studio, table = card_table
+    scene = Scene((seat(), seat(pile="g9")))
+    camera = StillCamera(studio.picture(scene))
+    finger = resume(GAME, camera=camera, table=table)
+    finger.wait(lambda: finger.game.snapshot.view)
+
+    def table_shows(*seats, **more):
+        camera.show(studio.picture(replace(scene, seats=seats, **more)))
+
+    table_shows(seat("r1 g2 b3|y7 y8"), seat(pile="g9"))
+    finger.read("1 card is missing")
+    table_shows(seat("r1 g2 b3|y7 y8 v11", "o4"), seat(pile="g9"))
+    finger.read("Foul")
+    assert finger.sees("between 8 and 11")
+    finger.tap("The camera misread")
+    assert finger.shell.page.chosen.card == parse_cards("v11")[0]
+    finger.tap("v9")
+    finger.read("Ben, your turn")
+    assert finger.sees("takes 6 or 10")
+
+    table_shows(seat("r1 g2 b3|y7 y8 v11", "o4"), seat(pile="g9 b14"))
+    finger.read("Ann, your turn")
+    table_shows(seat("r1 g2 b3 r4|y7 y8 v11", "o4 r13"), seat(pile="g9 b14"))
+    finger.read("Ann is out!")
+    finger.tap("Correct!")
+    assert [player.level for player in finger.game.state.players] == [3, 1]
+
+
+def test_a_failing_camera_leaves_the_game_playable_by_touch(resume, card_table):
+    class Unplugged(StillCamera):
+        def frame(self):
+            super().frame()
+            raise CameraError(Trouble.HANGING)
+
+    finger = resume(GAME, camera=Unplugged(card_table[0].empty()), table=card_table[1])
+    finger.read("The camera has stopped sending pictures. Play on by touch.")
+    finger.tap("Discard")
+    assert finger.sees("Ben, your turn")
+    finger.tap("menu", "Check a level")
+    assert finger.sees("Plug a USB camera in again.")
+    finger.tap("tap cards", "r1", "r2", "r3", "r7", "r8", "J")
+    assert finger.sees("the joker stands for 9")

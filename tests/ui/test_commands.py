@@ -1,0 +1,114 @@
+"""`level8 play` and `level8 demo` as processes of their own."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from PIL import ImageGrab
+
+from companion.cli.display import connected_screen
+from companion.store.games import GameStore
+from companion.store.settings import Settings, save_settings
+from companion.ui.theme import GOLD
+from companion.ui.window import DESKTOP_SIZE
+
+CARDS = "edition cards-2016\nplayers Ann Ben\n"
+NO_SCREEN = {"DISPLAY": None, "SDL_VIDEODRIVER": None}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+
+
+@contextmanager
+def running(*command, **options):
+    with subprocess.Popen(command, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@pytest.fixture
+def display():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("Xvfb and xdotool are needed")
+    screen = "{}x{}x24".format(*DESKTOP_SIZE)
+    with running(
+        "Xvfb", "-displayfd", "1", "-screen", "0", screen, stdout=subprocess.PIPE, text=True
+    ) as server:
+        yield f":{server.stdout.readline().strip()}"
+
+
+def test_real_clicks_on_a_turned_screen_and_a_resume_after_a_kill(display, switch_on, save_game):
+    save_game(CARDS)
+    finger, places = switch_on(size=DESKTOP_SIZE), []
+    for label in ("Resume", "Discard"):
+        button = finger.button(label)
+        places.append((round(DESKTOP_SIZE[0] - button.right + 14), round(button.center_y)))
+        finger.tap(*[label] * (label == "Resume"))
+    save_settings(Settings(rotation=180, sound=False))
+    env = {**os.environ, "DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
+
+    with running(Path(sys.executable).with_name("level8"), "play", "--camera", "none", env=env) as program:
+        for x, y in places:
+            gold = pytest.approx([255 * value for value in GOLD[:3]], abs=2)
+            wait_for(lambda: list(ImageGrab.grab(xdisplay=display).getpixel((x, y))) == gold)  # noqa: B023
+            subprocess.run(["xdotool", "mousemove", str(x), str(y), "click", "1"], env=env, check=True)
+        wait_for(lambda: GameStore().games()[0].moves)
+        program.kill()
+
+    save_settings(Settings(sound=False))
+    finger = switch_on()
+    finger.tap("Resume")
+    assert finger.sees("Ben, your turn")
+    assert len(finger.game.snapshot.history) == 1
+
+
+def test_the_demo_plays_and_leaves_the_owners_data_alone(home):
+    script = """
+from companion.cli.demo import running_demo
+with running_demo("cards-2016", 2, 0) as (screen, camera):
+    from tools.finger import Finger
+    finger = Finger(screen.shell)
+    finger.tap("4x", "menu", "Settings", "Off", "back")
+    finger.wait(lambda: screen.services.game.state.turn == "Ben")
+    finger.tap("pause")
+    assert camera.paused and camera.photo
+"""
+    env = {**os.environ, "SDL_VIDEODRIVER": "offscreen"}
+    subprocess.run([sys.executable, "-c", script], env=env, check=True, cwd=Path(__file__).parents[2])
+    assert list(home.iterdir()) == []
+
+
+def test_sigterm_ends_it_cleanly(home):
+    env = {**os.environ, "SDL_VIDEODRIVER": "offscreen"}
+    log = home / "logs" / "level8.log"
+    with running(Path(sys.executable).with_name("level8"), "play", "--camera", "none", env=env) as program:
+        wait_for(lambda: log.exists() and "touchscreen is up" in log.read_text())
+        program.send_signal(signal.SIGTERM)
+        assert program.wait(60) == 0
+
+
+@pytest.mark.skipif(connected_screen() is not None, reason="a screen is connected")
+@pytest.mark.parametrize("command", ["play", "demo"])
+def test_without_a_display_it_says_so(level8, command):
+    result = level8(command, env=NO_SCREEN)
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+    assert "no display" in result.stderr
+
+
+@pytest.mark.parametrize("option", ["--camera", "--deck", "--table"])
+def test_what_is_not_there_is_bad_input(level8, option):
+    result = level8("play", option, "nowhere", env={"SDL_VIDEODRIVER": "offscreen"})
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+    assert "nowhere" in result.stderr

@@ -1,0 +1,133 @@
+"""The screens' models, without a window."""
+
+import wave
+
+import pytest
+
+from companion.referee.ruling import Question, Ruling, Topic
+from companion.rules import Entrant, apply, moves, parse_card, parse_level, replay
+from companion.ui.art.chimes import CHIMES, write_chime
+from companion.ui.art.icons import ICONS
+from companion.ui.art.masks import icon_mask
+from companion.ui.models.chores import ignore
+from companion.ui.models.game import chimes_for
+from companion.ui.models.name_entry import LAYERS, NameEntry
+from companion.ui.models.play_view import deeds
+from companion.ui.models.round_outcome import Fate, RoundOutcome
+from companion.ui.models.seating import joining, moved_on
+from companion.ui.models.tapped_cards import TappedCards
+from companion.ui.theme import PAINTS, SHAPES, Tone
+
+CARDS = "edition cards-2016\nplayers Ann Ben Cy\n"
+BOARD = "edition board\nplayers Ann Ben\ntrack choice " + "draw1 swap joker " * 9 + "\n"
+
+
+def state_after(script):
+    return replay(script).state
+
+
+@pytest.mark.parametrize(
+    ("script", "texts"),
+    [
+        (BOARD, ["Roll for me", "Enter the dice"]),
+        (BOARD + "roll 1 5", ["1: Draw one", "5: Swap"]),
+        (BOARD + "roll ?", ["Choose a field"]),
+        (BOARD + "roll 1 5\nmove 5", ["Swap 1", "Swap 2", "Swap 3"]),
+        (BOARD + "roll 1 5\nmove 1", ["Lay level", "Discard"]),
+        (CARDS, ["Lay level", "Skip", "Discard"]),
+        (CARDS + "lay r1 r2 r3 | g1 g2 g3", ["Add a card", "Skip", "Discard"]),
+    ],
+)
+def test_the_buttons_are_the_legal_moves(script, texts):
+    assert [deed.text for deed in deeds(Ruling(state_after(script)))] == texts
+
+
+@pytest.mark.parametrize(
+    "name", ["Zoë", "[size=abc]x", "O'Neil; --", "Ωμέγα", "Даша", "Opa 😀", "{name}", "%s"]
+)
+def test_a_name_is_kept_as_typed(name):
+    entry = NameEntry("", lambda _text: None, ignore)
+    for letter in name:
+        entry.type(letter)
+    assert entry.accepted() == name
+
+
+@pytest.mark.parametrize(
+    ("letters", "reason"), [("花", "cjk"), ("ש", "hebrew"), ("\t", "u+0009"), ("x" * 20, "20")]
+)
+def test_what_cannot_be_shown_is_refused_with_a_reason(letters, reason):
+    entry = NameEntry("A", lambda _text: None, ignore)
+    entry.type(letters)
+    assert entry.text == "A"
+    assert reason in entry.objection
+
+
+def test_every_key_can_be_typed():
+    for key in "".join(LAYERS.values()):
+        entry = NameEntry("A", lambda _text: None, ignore)
+        entry.type(key)
+        assert entry.text == "A" + key
+
+
+def test_tapped_cards_fill_the_parts_in_turn():
+    cards = TappedCards(parse_level("set2+run3"))
+    for text in ("r4", "g4", "b1", "b2"):
+        cards.add(parse_card(text))
+    assert (cards.verdict.tone, cards.culprit) == (Tone.PLAIN, None)
+    cards.add(parse_card("S"))
+    assert (cards.verdict.tone, cards.culprit) == (Tone.BAD, (1, 2))
+    cards.rub_out()
+    cards.add(parse_card("J"))
+    assert cards.verdict.tone is Tone.GOOD
+
+
+def test_only_one_player_goes_out():
+    outcome = RoundOutcome(state_after(CARDS), ignore)
+    outcome.set("Ben", Fate.LAID)
+    assert not outcome.complete
+    outcome.set("Ann", Fate.OUT)
+    outcome.set("Cy", Fate.OUT)
+    assert outcome.move == moves.EndRound("Cy", ("Ann", "Ben"))
+
+
+def test_laying_the_last_level_completes_a_round_without_going_out():
+    outcome = RoundOutcome(state_after(CARDS + "start Ben level 8"), ignore)
+    outcome.set("Ben", Fate.LAID)
+    assert outcome.complete
+
+
+def test_a_newcomer_sits_in_the_gap():
+    state = state_after(CARDS)
+    state = apply(state, moved_on(state, "Ben", 5))
+    state = apply(state, joining(state, Entrant("Dora")))
+    assert [(each.name, each.seat) for each in state.players] == [
+        ("Ann", 1),
+        ("Dora", 2),
+        ("Cy", 3),
+        ("Ben", 5),
+    ]
+
+
+def test_each_event_has_its_chime():
+    before = Ruling(state_after(CARDS))
+    assert chimes_for(before, before) == []
+    assert chimes_for(before, Ruling(state_after(CARDS + "discard r1"))) == ["turn"]
+    assert chimes_for(before, Ruling(state_after(CARDS + "lay r1 r2 r3 | g1 g2 g3"))) == ["good"]
+    assert chimes_for(before, Ruling(before.state, question=Question(Topic.HAD_LAID, (True, False)))) == [
+        "question"
+    ]
+
+
+@pytest.mark.parametrize("name", CHIMES)
+def test_chimes_are_short(name, tmp_path):
+    write_chime(name, tmp_path / "chime.wav")
+    with wave.open(str(tmp_path / "chime.wav")) as file:
+        assert 0.2 < file.getnframes() / file.getframerate() < 2
+
+
+def test_no_two_colours_share_a_shape():
+    assert len({icon_mask(SHAPES[colour], 16).tobytes() for colour in PAINTS}) == len(PAINTS)
+
+
+def test_every_icon_draws_something():
+    assert [name for name in ICONS if not icon_mask(name, 16).getbbox()] == []
