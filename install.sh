@@ -10,10 +10,12 @@ LITE_UNIT=/etc/systemd/system/level8.service
 DESKTOP_UNIT=/etc/systemd/user/level8.service
 AUTOSTART=/etc/xdg/autostart/level8.desktop
 MENU_ENTRY=/usr/local/share/applications/level8.desktop
+POWER_RULE=/etc/polkit-1/rules.d/50-level8.rules
 # Exists if screen blanking was on before, so that uninstalling switches it on again.
 BLANKING_WAS_ON=$PROGRAM/blanking-was-on
 
-PACKAGES=(alsa-utils libegl1 libgbm1 libgl1 libgl1-mesa-dri libgles2 libmtdev1 libudev1 python3-numpy python3-venv)
+PACKAGES=(alsa-utils libegl1 libgbm1 libgl1 libgl1-mesa-dri libgles2 libmtdev1 libudev1 polkitd
+    python3-numpy python3-venv)
 GROUPS_NEEDED=(audio input render video)
 # Later releases need numpy 2, and Bookworm's picamera2 is built for numpy 1.
 OPENCV=opencv-python-headless==4.11.0.86
@@ -146,11 +148,12 @@ place() {
 }
 
 grant_devices() {
-    step "The camera, screen, touch and speaker for $user"
+    step "The camera, screen, touch, speaker and power button for $user"
     local group
     for group in "${GROUPS_NEEDED[@]}"; do
         if getent group "$group" >/dev/null; then run usermod -aG "$group" "$user"; fi
     done
+    place power-off.rules "$POWER_RULE"
 }
 
 start_at_boot() {
@@ -222,7 +225,7 @@ if [ $action = uninstall ]; then
     step "Removing the program"
     remove_lite_start
     remove_desktop_start
-    run rm -rf "$PROGRAM" "$COMMAND"
+    run rm -rf "$PROGRAM" "$COMMAND" "$POWER_RULE"
     farewell="Removed. Saved games, profiles and settings are still in ~/.local/share/level8."
 else
     check_system

@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 from companion.rules.script import parse_script, summary
-from companion.sim.deck_design import CLASSIC
-from companion.sim.teaching_sheets import teaching_sheets
+from companion.sim.layouts import teaching_photos
 from companion.store.games import GameStore
 from companion.store.profiles import load_deck, load_table
 from companion.store.settings import load_settings
@@ -36,7 +35,8 @@ def test_the_settings():
 def test_the_deck_still_reads_its_cards():
     deck = load_deck("Omas Karten")
     assert (deck.width, deck.length, len(deck.inks), len(deck.examples)) == (55.8, 87, 6, 18)
-    layout = CardReader(deck).read(teaching_sheets(CLASSIC).colours[0])
+    _, one_colour, _ = teaching_photos()[0]
+    layout = CardReader(deck).read(one_colour)
     assert sorted(seen.card.number for group in layout.groups for seen in group.cards) == list(range(1, 16))
 
 

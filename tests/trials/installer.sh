@@ -29,7 +29,7 @@ holds "the unit is sound" systemd-analyze verify level8.service
 holds "numpy is the system's" grep ^/usr/lib/python3/ <(python_says 'import numpy; print(numpy.__file__)')
 holds "OpenCV is 4.11" [ "$(python_says 'import cv2; print(cv2.__version__)')" = 4.11.0 ]
 holds "the player can run it" as_player level8 doctor --only models --only storage
-holds "with no screen, play refuses" grep -iE 'display|screen' <(as_player timeout 60 level8 play 2>&1)
+holds "with no screen, play refuses" grep '^level8: there is no display' <(as_player timeout 60 level8 play 2>&1)
 holds "Kivy finds its libraries" as_player env SDL_VIDEODRIVER=offscreen KIVY_HOME=/tmp/kivy KIVY_NO_CONSOLELOG=1 \
     /usr/local/lib/level8/current/bin/python -c 'from kivy.core.window import Window; assert Window.size'
 saved=$(find $data -type f -exec sha256sum {} + | sort)
