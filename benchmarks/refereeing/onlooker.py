@@ -12,7 +12,7 @@ from companion.sim.director import Shot
 from companion.sim.events import Event, Foul, What
 from companion.sim.fouls import RECIPES, Moment
 from companion.sim.scene import Lie, Where
-from companion.table.table_view import TableView
+from companion.table.table_view import PileState, TableView
 from companion.wording.rulings import foul_text, question_text
 
 _TURN_ENDS = (What.DISCARD, What.SKIP, What.MASTER, What.PASS)
@@ -42,7 +42,7 @@ class Onlooker:
         self._heard: set[int] = set()
         self._tapped: set[int] = set()
         self._asked: set[int] = set()
-        self._lost_turn = -2
+        self._lost_turn = self._covered_turn = -2
         self._dice_seen = False
 
     def witness(self, shot: Shot, *, lost: bool = False) -> None:
@@ -62,6 +62,14 @@ class Onlooker:
         if event.foul and (event.what is What.DISCARD or RECIPES[event.foul].moment is not Moment.LAYING):
             self._fouls[-1].seen |= not lost
         self.turn += event.what in _TURN_ENDS
+
+    def glance(self, view: TableView) -> None:
+        """A discard out of turn can be told only if the pile of the player in turn was never covered."""
+        state = self._events[-1].state if self._events else None
+        if state and view.discards[(state.current.seat or 1) - 1].state is PileState.UNKNOWN:
+            self._covered_turn = self.turn
+            if self._events[-1].foul in _STRAY and not state.setup.has_board:
+                self._fouls[-1].witnessed &= self._fouls[-1].called
 
     def react(self, view: TableView | None) -> None:
         """Overrules false fouls, and answers questions."""
@@ -128,7 +136,8 @@ class Onlooker:
         if isinstance(move, moves.PickUp):
             seat = shot.scene.seats[(event.state.player(move.owner).seat or 1) - 1]
             return seat.groups[move.group].lie is not Lie.SQUARED
-        return unbroken or event.foul not in _STRAY
+        in_sight = event.state.setup.has_board or self._covered_turn < self.turn
+        return (unbroken and in_sight) or event.foul not in _STRAY
 
     def _truth(self, question: Question, view: TableView | None) -> list[Option]:
         """The right answer, or several of which at most one is offered."""

@@ -35,6 +35,7 @@ ERRORS = Errors(
 # The seeds below this were used to tune the referee.
 FIRST_SEED = 100_000
 FOULS_PER_TURN = 0.04
+_REACHING_SECONDS, _SETTLING_SECONDS = (0.5, 1.2), 0.4
 EDITIONS = ("board", "cards", "board", "cards-2016")
 
 
@@ -73,9 +74,10 @@ class ViewGame:
         if (self._moving or not shot.seconds) and last and self._unbroken:
             crossed = [Spot(Where.PILE, shot.seat)] * (random.random() < mishaps.own_pile_crossed)
             self._see(shot, [*self._moving, *crossed])
-        self._seconds += random.uniform(0.5, 1.4)
+        self._seconds += random.uniform(*_REACHING_SECONDS)
         if not shot.seconds:
             return
+        self._seconds += _SETTLING_SECONDS
         self._moving = []
         if random.random() < mishaps.hidden and not (shot.event and shot.event.foul):
             where = random.choice((Where.PILE, Where.GROUP, Where.FIELD))
@@ -94,6 +96,7 @@ class ViewGame:
 
     def _see(self, shot: Shot, moving: list[Spot]) -> TableView:
         view = self._maker.view(shot.scene, self._seconds, moving)
+        self.onlooker.glance(view)
         self.referee.see(view, unbroken=self._unbroken)
         self._unbroken = True
         return self._look_again(shot, moving, view)

@@ -56,7 +56,8 @@ def follow_tower(draft: Draft) -> None:
     player, memory = draft.player, draft.memory
     trail = stands(draft, player)
     rolls = [roll for roll in memory.rolls.fresh if roll.at > draft.used.rolls]
-    mine = [roll for roll in rolls if not trail or roll.at <= trail[0].at]
+    # Dice that were covered while the last tower moved may show that player's roll.
+    mine = [r for r in rolls if r.after >= draft.used.moved and (not trail or r.at <= trail[0].at)]
     roll = mine[-1] if mine else None
     towers = [stand for stand in trail if len(stand.fields) == 1]
     if not towers or (len(trail[-1].fields) > 1 and not _rolled_between(rolls, towers[0], trail[-1])):

@@ -6,7 +6,6 @@ from dataclasses import replace
 from companion.referee.accounting import account_for_foul, account_for_move
 from companion.referee.case import Case
 from companion.referee.docket import Docket
-from companion.referee.draft import Draft
 from companion.referee.fouls import left_over
 from companion.referee.joining import find_place
 from companion.referee.journal import Line, ends_round
@@ -16,7 +15,7 @@ from companion.referee.memory.cards import KnownCard
 from companion.referee.reminders import reminders
 from companion.referee.rounds import Phase, Rounds
 from companion.referee.ruling import Option, Question, Ruling, Wait, Waiting
-from companion.referee.search import HINTED
+from companion.referee.search import count_certain
 from companion.referee.turns import may_have_ended
 from companion.referee.undoing import Undoing
 from companion.rules import moves
@@ -247,15 +246,15 @@ class Referee:
                 case.pending = []
                 continue
             turns = case.search.explain(case.journal.state, case.used)
-            certain = [n for n, turn in enumerate(turns, 1) if turn.ends_round or _is_certain(turn)]
+            certain = turns[: count_certain(turns)]
             if not certain:
                 case.pending = turns
                 return True
             start = len(case.journal.lines)
-            case.commit(turns[: certain[-1]])
+            case.commit(certain)
             for line in case.journal.lines[start:]:
                 doubt_adder(case, line)
-            if case.journal.held and turns[certain[-1] - 1].recounted:
+            if case.journal.held and certain[-1].recounted:
                 self._rounds.ask_cards_left(case.journal.lines[-1])
         return False
 
@@ -293,8 +292,3 @@ class Referee:
     def _correct(self, known: KnownCard, card: Card | None) -> None:
         known.correct(card)
         self._case.memory.revise()
-
-
-def _is_certain(turn: Draft) -> bool:
-    """An end that was only assumed stays provisional until a later turn is seen to end."""
-    return turn.ended is not None and turn.cost <= HINTED

@@ -19,7 +19,7 @@ from companion.rules.state import State, Step
 from companion.rules.track import Action
 
 # What an assumption costs. Only the order matters, among these and the costs below.
-HINTED = 1  # The pile shows something that may be the discard.
+_HINTED = 1  # The pile shows something that may be the discard.
 _OUT_OF_SIGHT = 2
 _ON_ITS_LIKE = 3  # A joker on a joker, or a card taken and discarded again.
 _VANISHED = 6  # The discard was taken before it was seen.
@@ -102,7 +102,7 @@ class Search:
                 return _UNSEEN_FIELD
             return _FORGOT_TO_MOVE if any(change.looks is Looks.PUT for change in changed) else inf
         if may_have_ended(seen) or (changed and seen.state.action is Action.SWAP):
-            return HINTED
+            return _HINTED
         if not pile.visible:
             return _OUT_OF_SIGHT
         if pile.stirred > began or (pile.top and pile.top.card and not pile.top.card.is_number):
@@ -134,3 +134,21 @@ class Search:
         if not turn.player.laid and name not in lying.loose:
             cost += _CARD_ADDED * any(extra.card.since > turn.used.began for extra in lying.extras)
         return cost
+
+
+def count_certain(turns: list[Draft]) -> int:
+    """How many of the turns can enter the journal. An assumed end waits until later turns bear it out."""
+    certain, assumed = 0, False
+    for count, turn in enumerate(turns, 1):
+        # In the card games a bare discard may as well be one out of turn, which is about to be taken back.
+        bare = all(isinstance(each.move, moves.Take | moves.Discard) for each in turn.moves)
+        doubted = assumed and bare and len(turn.start.players) > 2 and not _has_strays(turn)
+        if turn.ends_round or (turn.ended is not None and turn.cost <= _HINTED and not doubted):
+            certain = count
+        assumed = turn.cost >= _VANISHED and not turn.broken
+    return certain
+
+
+def _has_strays(turn: Draft) -> bool:
+    lying = turn.survey(turn.state)
+    return bool(lying.extras or lying.loose or lying.exchanges)

@@ -139,8 +139,8 @@ def _end_of_swap(draft: Draft, puts: list[int], assume: Assume) -> _Ending | Non
     changes, played = draft.changes(draft.player), [card.since for card in new_cards(draft)]
     for count, place in enumerate(puts):
         change, earlier = changes[place], changes[puts[count - 1]].at if count else None
-        drawn = earlier is not None and max(draft.memory.drawn, draft.memory.broken) > earlier
-        if count == MOST_SWAPPED or (drawn and place == puts[-1]) or any(at < change.at for at in played):
+        drawn = earlier is not None and draft.memory.may_have_drawn(earlier, change.at)
+        if count == MOST_SWAPPED or drawn or any(at < change.at for at in played):
             return _discarded(draft, place)
     late = played and puts and max(played) > changes[puts[-1]].at
     return _discarded(draft, puts[-1]) if puts and assume is Assume.DISCARD and not late else None
@@ -176,6 +176,9 @@ def _take(draft: Draft, ending: _Ending | None) -> None:
         draft.used = replace(draft.used, vanished=None)
     for owner in draft.state.players:
         own, count = owner.name == draft.player.name, 0
+        changes = draft.changes(owner)
+        if not own and ending and _taken_back(changes, ending):
+            draft.use_changes(owner, 2)
         for place, change in enumerate(draft.changes(owner)):
             if own and ending and ending.place is not None:
                 if place >= ending.place:
@@ -187,6 +190,12 @@ def _take(draft: Draft, ending: _Ending | None) -> None:
                 draft.play(moves.Take(owner.name))
         if count and not (own and ending and ending.place is not None):
             draft.use_changes(owner, count)
+
+
+def _taken_back(changes: list[Change], ending: _Ending) -> bool:
+    """A card came onto another's pile and left it again, all within this turn."""
+    looks = [change.looks for change in changes[:2]]
+    return looks == [Looks.PUT, Looks.TAKEN] and changes[1].at <= ending.after
 
 
 def _uncovers(change: Change) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from math import dist, inf
 
+from companion.referee.memory.cover import Cover
 from companion.rules.track import Dice
 from companion.table.geometry import Outline
 from companion.table.outlines import disc
@@ -16,16 +17,18 @@ _KEPT = 12
 
 @dataclass(frozen=True, slots=True)
 class SeenRoll:
-    """A roll that is not `sure` proves no foul."""
+    """The dice fell after `after`, and by `at`. A roll that is not `sure` proves no foul."""
 
     dice: Dice
+    after: float
     at: float
     outlines: tuple[Outline, ...]
     sure: bool
 
 
 class Rolls:
-    def __init__(self) -> None:
+    def __init__(self, cover: Cover) -> None:
+        self._cover = cover
         # Those that the game has not accounted for, oldest first.
         self.fresh: list[SeenRoll] = []
         self._lying: tuple[LyingDie, ...] = ()
@@ -54,7 +57,8 @@ class Rolls:
         )
         if in_place < 2 and all(each.since > newest for each in dice):
             outlines = tuple(disc(each.die.at, each.die.size) for each in dice)
-            self.fresh = [*self.fresh[-_KEPT:], SeenRoll(values, now, outlines, sure)]
+            after = self._cover.last_seen(list(outlines), now)
+            self.fresh = [*self.fresh[-_KEPT:], SeenRoll(values, after, now, outlines, sure)]
         elif self.fresh:
             last = self.fresh[-1]
             if sorted(values) != sorted(last.dice):

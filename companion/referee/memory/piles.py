@@ -13,8 +13,8 @@ from companion.table.table_view import PileState, PileView
 # The top card last. None stands for any number of cards that nobody saw.
 Stack = tuple[Card | None, ...]
 
-# A pile that is out of sight for less cannot have got a discard and lost it again.
-SPELL_SECONDS = 1.5
+# Two hands, one after the other, take longer: in less, no pile gets a discard and loses it again.
+SPELL_SECONDS = 1.2
 # Longer than an arm takes to pass.
 _LONG_HIDDEN_SECONDS = 8
 # More than any pile holds between two reshuffles.

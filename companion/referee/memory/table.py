@@ -1,6 +1,6 @@
 """The whole table as remembered, and which places deserve a second look."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from dataclasses import dataclass
 from math import inf
 
@@ -17,6 +17,7 @@ from companion.table.view import SeenCard
 
 # Two views that a clock cannot tell apart still have an order.
 TICK = 0.001
+_DRAWS_KEPT = 40
 
 
 @dataclass(slots=True)
@@ -44,9 +45,10 @@ class TableMemory:
         # The last view before which frames were missing, and the last in which the draw pile was covered.
         self.broken = -inf
         self.drawn = -inf
+        self._draws: deque[float] = deque(maxlen=_DRAWS_KEPT)
         self.cover = Cover()
         self.rows = Rows(self.cover)
-        self.rolls = Rolls()
+        self.rolls = Rolls(self.cover)
         self.stones = Stones()
         self._piles: defaultdict[int, Pile] = defaultdict(Pile)
         self._placed: defaultdict[int, Placed] = defaultdict(Placed)
@@ -66,6 +68,8 @@ class TableMemory:
             self._see_placed(self._placed[number], seat)
         if view.draw and view.draw.state is PileState.UNKNOWN:
             self.drawn = self.now
+        if self.now in (self.drawn, self.broken):
+            self._draws.append(self.now)
         self.rolls.see(view.dice, self.now)
         self.stones.see(view.stones, self.now)
 
@@ -73,6 +77,9 @@ class TableMemory:
         """Moves on to a time of the camera's clock, which starts anew with each camera."""
         self.now += max(0 if self._seconds is None else seconds - self._seconds, 2 * TICK)
         self._seconds = seconds
+
+    def may_have_drawn(self, after: float, until: float) -> bool:
+        return any(after < at <= until for at in self._draws)
 
     def revise(self) -> None:
         """A card was corrected or dismissed."""
