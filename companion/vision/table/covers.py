@@ -25,6 +25,7 @@ _LEAST_BURNT_SHARE = 0.05
 _WIDEST_PRINT_MM = 46  # No mark on a card is this wide, and no blank between its marks.
 _PAPER = 0.62  # Of the cards' white.
 _PAPER_SHARE = 0.6  # Of a white card.
+_ROUND = 0.87  # Of the circle around it. A card's back fills two thirds.
 _STONES_SHARE = 0.7  # A blob that lies this much on fields is a crowd of stones.
 _MOST_CARDS_FACE_DOWN = 3.5  # In area: a level card, its indicator and a hand put down.
 _SQUARE_SHARE = 0.66  # Of a rim that runs along two directions at a right angle. A circle reaches half.
@@ -58,7 +59,7 @@ def find_covers(overview: Overview, cards: Mask, deck: DeckProfile) -> Covers:
     cores = grid.shrunk(solid, _THINNEST_COVER_MM / 2) | glaring
     mask, glare, face_down = grid.blank(), [], []
     for blob in (blob for blob in blobs(solid) if blob.share(cores)):
-        if _is_cards(blob, grid, deck) and blob.share(free) > 0.9:
+        if _is_cards(blob, grid, deck) and blob.share(free) > 0.9 and not _bears_a_glass(blob, overview):
             face_down.append(grid.outline(blob))
         elif blob.share(glaring) > _LEAST_BURNT_SHARE:
             glare.append(grid.outline(blob))
@@ -89,14 +90,31 @@ def _on_cards(overview: Overview, cards: Mask) -> Mask:
     grid = overview.grid
     covered, papers = grid.blank(), []
     for blob in blobs(cards):
-        blue, green, red = cv2.split(overview.picture[blob.window])
-        whiteness = np.minimum(np.minimum(blue, green), red)
-        printed = blob.mask & (whiteness < _PAPER * np.percentile(whiteness[blob.mask], 90))
-        papers.append(1 - printed.sum() / blob.mask.sum())
-        covered[blob.window] |= mask_of(printed)
+        printed = _not_paper(blob, overview)
+        papers.append(1 - np.count_nonzero(printed) / blob.mask.sum())
+        covered[blob.window] |= printed
     if not papers or np.median(papers) < _PAPER_SHARE:
         return grid.blank()
     return grid.thicker_than(grid.bridged(covered, 6), _WIDEST_PRINT_MM)
+
+
+def _bears_a_glass(blob: Blob, overview: Overview) -> bool:
+    """Cards that a glass makes unreadable have the shape of cards face down, but no back is round."""
+    for part in blobs(overview.grid.thicker_than(np.pad(_not_paper(blob, overview), 1), _THINNEST_COVER_MM)):
+        _, radius = cv2.minEnclosingCircle(part.contour())
+        if (
+            radius * overview.grid.cell_mm > _WIDEST_PRINT_MM / 2
+            and part.mask.sum() > _ROUND * math.pi * radius**2
+        ):
+            return True
+    return False
+
+
+def _not_paper(blob: Blob, overview: Overview) -> Mask:
+    """Within the blob's window."""
+    blue, green, red = cv2.split(overview.picture[blob.window])
+    whiteness = np.minimum(np.minimum(blue, green), red)
+    return mask_of(blob.mask & (whiteness < _PAPER * np.percentile(whiteness[blob.mask], 90)))
 
 
 def _is_sharp(blob: Blob, sharp: Mask, exposed: Mask) -> bool:
