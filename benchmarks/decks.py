@@ -5,6 +5,7 @@ python -m benchmarks.decks
 
 import time
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import click
@@ -23,6 +24,7 @@ from companion.store.profiles import load_deck
 from companion.table.deck import DeckProfile
 from companion.vision.cards import CardReader
 from companion.vision.teach_deck.teaching import Photo, teach_deck
+from companion.wording.verdicts import verdict_text
 from training.fonts import held_out_families
 
 _DESIGNS = {
@@ -58,16 +60,22 @@ def _score(design: DeckDesign, deck: DeckProfile, seeds: range) -> str:
         groups = random_groups(level, rng)
         layout = reader.read(render_level(groups, seed, design, px_per_mm=rng.uniform(1.8, 3.2)))
         seen = [[card.card for card in group.cards] for group in layout.groups]
-        outcome = judge(layout, level, deck).outcome
-        count["whole"] += sorted(sorted(map(str, cards)) for cards in seen) == sorted(
-            sorted(map(str, cards)) for cards in groups
-        )
+        verdict = judge(layout, level, deck)
+        outcome = verdict.outcome
+        whole = _unordered(seen) == _unordered(groups)
+        if not whole or verdict.cause:
+            click.echo(f"  seed {seed}: {groups} read as {seen}: {verdict_text(verdict)}")
+        count["whole"] += whole
         count["unsure"] += outcome is Outcome.UNSURE
         count["wrong"] += outcome is (Outcome.INVALID if is_level(level, groups) else Outcome.VALID)
     return (
         " ".join(f"{figure}={times / len(seeds):.3f}" for figure, times in count.items())
         + f" of={len(seeds)}"
     )
+
+
+def _unordered(groups: Sequence[Sequence[Card | None]]) -> list[list[str]]:
+    return sorted(sorted(map(str, cards)) for cards in groups)
 
 
 def random_groups(level: Level, rng: Generator) -> list[list[Card]]:

@@ -102,6 +102,12 @@ def judge(layout: Layout, level: Level, deck: DeckProfile) -> Verdict:
                 culprits=layout.groups[group].cards,
                 group=group,
             )
+    # Glare can hide several cards, or the one that joins two halves of a group.
+    for doubt in layout.doubts:
+        if doubt.card.card is None and doubt.group is not None:
+            return Verdict(
+                Outcome.UNSURE, level, cause=Cause.MAYBE_A_CARD, culprits=(doubt.card,), group=doubt.group
+            )
     return _invalid(layout, level, result)
 
 

@@ -1,5 +1,7 @@
 """Compares a mark with the examples taught from the owner's own deck."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,7 @@ from companion.rules.cards import Face
 from companion.table.deck import DeckProfile, Example
 from companion.vision.crops import CROP_PX, crop_axes, cut
 from companion.vision.finder import Spot
+from companion.vision.mark_classes import CUT_OFF, SIGN
 from companion.vision.marks import Mark, MarkReader
 
 Shown = int | Face | None
@@ -19,11 +22,20 @@ _LIKENESS_SPREAD = 0.025
 _READER_WEIGHT = 0.35
 # Below this a mark resembles no example at all.
 _STRANGE = 0.72
+_FAMILIAR = 0.9
 
 
 def example_of(picture: NDArray[np.uint8], spot: Spot, shows: Shown) -> Example:
     crop = cut(picture, (spot.x, spot.y), crop_axes(spot.height, spot.angle))
     return Example(shows, cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, 92])[1].tobytes())
+
+
+def as_sign(mark: Mark) -> Mark:
+    """An unknown picture can look like a piece of something else to the reader."""
+    chances = mark.chances.copy()
+    chances[SIGN] += chances[CUT_OFF]
+    chances[CUT_OFF] = 0
+    return replace(mark, chances=chances)
 
 
 class Examples:
@@ -52,12 +64,17 @@ class Examples:
         }
         return {shown: share / sum(odds.values()) for shown, share in odds.items()}
 
-    def is_ignored(self, mark: Mark) -> bool:
-        """Whether it is more like something taught to be ignored than like any card's mark."""
-        if None not in self._rows:
-            return False
-        likeness = self._likeness(mark)
-        return likeness.pop(None) > max(_STRANGE, *likeness.values(), 0) + 2 * _LIKENESS_SPREAD
+    def sift(self, marks: list[Mark]) -> list[Mark]:
+        """Drops what was taught to be ignored, and vouches for taught signs that the reader doubts."""
+        kept = []
+        for mark in marks:
+            likeness = self._likeness(mark) if self._rows else {}
+            ignored, best = likeness.pop(None, 0), max(likeness.values(), default=0)
+            if ignored > max(_STRANGE, best) + 2 * _LIKENESS_SPREAD:
+                continue
+            is_sign = any(isinstance(shown, Face) and its == best for shown, its in likeness.items())
+            kept.append(as_sign(mark) if is_sign and best > _FAMILIAR else mark)
+        return kept
 
     def _likeness(self, mark: Mark) -> dict[Shown, float]:
         cosines = (self._features @ mark.features).tolist()

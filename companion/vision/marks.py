@@ -50,12 +50,20 @@ class Mark:
         return max(0.0, self.on_card - float(self.chances[CUT_OFF]))
 
     @property
+    def shapes(self) -> Floats:
+        """The chance of each whole reading, with 9 counted as 6."""
+        shapes = self.chances.copy()
+        shapes[6] += shapes[9]
+        shapes[9] = shapes[NO_MARK] = shapes[CUT_OFF] = 0
+        return shapes
+
+    @property
     def clarity(self) -> float:
-        """The chance of its likeliest reading, with 6 and 9 as one."""
-        readings = self.chances.tolist()
-        readings[6] += readings[9]
-        readings[NO_MARK] = readings[CUT_OFF] = 0
-        return float(max(readings))
+        return float(self.shapes.max())
+
+    def may_match(self, other: "Mark") -> bool:
+        """Whether the two could be the same mark in two places of one card."""
+        return min(self.clarity, other.clarity) < 0.9 or float(self.shapes @ other.shapes) > 0.02
 
     @property
     def is_numeral(self) -> bool:

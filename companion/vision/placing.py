@@ -37,9 +37,9 @@ class Placed:
 
 
 class CardPlacer:
-    def __init__(self, deck: DeckProfile) -> None:
+    def __init__(self, deck: DeckProfile, reader: MarkReader | None = None) -> None:
         self.deck = deck
-        self._finder, self._reader = Finder(), MarkReader()
+        self._finder, self._reader = Finder(), reader or MarkReader()
         self.examples = Examples(deck, self._reader)
 
     def search(self, picture: NDArray[np.uint8]) -> MarkSearch:
@@ -63,7 +63,7 @@ class CardPlacer:
         )
 
     def _place_at(self, picture: NDArray[np.uint8], search: MarkSearch, guess: float, votes: int) -> Placed:
-        marks = [mark for mark in search.at_scale(self.deck, guess) if not self.examples.is_ignored(mark)]
+        marks = self.examples.sift(search.at_scale(self.deck, guess))
         scale = self._measure_scale(marks, guess, votes)
         fits = settle(fit_cards(marks, self.deck, scale, _MEASURED_SLACK), self.deck)
         blanks = self._look_at_bare_places(picture, fits)
@@ -104,16 +104,15 @@ class CardPlacer:
 
 
 def _confirms(mark: Mark, fit: Fit) -> bool:
-    alike = {6, 9} if mark.kind in (6, 9) else {mark.kind}
-    return mark.whole > 0.5 and any(other.chances[list(alike)].sum() > 0.02 for other in fit.marks.values())
+    return mark.whole > 0.5 and any(mark.shapes @ other.shapes > 0.02 for other in fit.marks.values())
 
 
 def _presence(fit: Fit, blanks: int, deck: DeckProfile) -> float:
     """Each mark speaks for the card, and each uncovered place without one against it."""
     if len(deck.places) == 1:
-        return fit.marks[0].whole * min(1.0, fit.score / 2)
-    support = sum(
-        (mark.clarity + 0.3 * (mark.on_card - mark.whole)) * (0.5 if is_central(deck.places[index]) else 1)
-        for index, mark in fit.marks.items()
-    )
+        mark = fit.marks[0]
+        return (mark.on_card if mark.clarity > 0.6 else mark.clarity) * min(1.0, fit.score / 2)
+    weights = np.array([0.5 if is_central(deck.places[index]) else 1 for index in fit.marks])
+    agreed = (weights @ np.array([mark.shapes for mark in fit.marks.values()])).max()
+    support = agreed + 0.3 * weights @ np.array([mark.on_card - mark.whole for mark in fit.marks.values()])
     return 1 / (1 + math.exp(3.2 + 1.3 * blanks - 4.6 * support))

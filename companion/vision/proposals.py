@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from companion.table.deck import DeckProfile
-from companion.vision.mark_classes import CUT_OFF, NO_MARK
+from companion.vision.mark_classes import CUT_OFF, SIGN
 from companion.vision.marks import Mark
 
 Complexes = NDArray[np.complex128]
@@ -25,7 +26,9 @@ _INK_SPREAD = 0.16
 # The reader's sense of where the card's middle lies can fail between close edges, so it never rules out.
 _INWARD_WEIGHT, _MOST_INWARD_COST = 3.0, 4.0
 _MOST_UPRIGHT_COST = 2.5
-_CROSSWISE_COST = 4.0
+_ODD_COST = 6.0
+# A sign has no axis of its own, and borrows that of the nearest numeral: loosely, since fans bend.
+_BORROWED_AXIS_WEIGHT, _MOST_BORROWED_AXIS_COST = 0.6, 2.0
 
 
 @dataclass(frozen=True)
@@ -56,15 +59,12 @@ def propose(marks: Sequence[Mark], deck: DeckProfile, px_per_mm: float, slack: f
     grown_at, grown_turn = problem.refit(at[grows], turn[grows], matches[grows], gains[grows] > 0)
     grown_matches, grown_gains = problem.match(grown_at, grown_turn, seeds[grows])
     gains = np.concatenate([gains * (matches[:, :, None] == seeds[:, None, :]).any(axis=2), grown_gains])
-    turn = np.concatenate([turn, grown_turn])
+    at, turn = np.concatenate([at, grown_at]), np.concatenate([turn, grown_turn])
+    matches, held = np.concatenate([matches, grown_matches]), gains > 0
     size_cost = 0.5 * (np.log(np.abs(turn) / px_per_mm + 1e-9) / (0.5 * np.log(slack))) ** 2
+    odd = problem.oddly_covered(held) | problem.straddling(matches, held)
     return Proposals(
-        at=np.concatenate([at, grown_at]),
-        turn=turn,
-        seeds=np.concatenate([seeds, seeds[grows]]),
-        matches=np.concatenate([matches, grown_matches]),
-        gains=gains,
-        costs=size_cost + _CROSSWISE_COST * problem.crosswise(gains > 0),
+        at, turn, np.concatenate([seeds, seeds[grows]]), matches, gains, size_cost + _ODD_COST * odd
     )
 
 
@@ -77,12 +77,15 @@ class _Problem:
         self.axis = np.array([mark.axis for mark in marks])
         self.inward = np.array([mark.inward for mark in marks])
         self.numeral = np.array([mark.is_numeral for mark in marks])
+        self.clear = np.array([mark.clarity > 0.9 and mark.kind != SIGN for mark in marks])
+        self._lend_axes(deck.length * px_per_mm if len(deck.places) > 1 else 0)
         self.cut_off = np.array([mark.chances[CUT_OFF] for mark in marks])
         # A 6 or a 9 is upright either way.
         self.upright = np.array(
             [mark.upright * (mark.is_numeral and mark.kind not in (6, 9)) for mark in marks]
         )
         self.places = np.array([complex(place.x, place.y) for place in deck.places])
+        self.corners = len(deck.small_places)
         self.flips = np.array([-1 if place.upside_down else 1 for place in deck.places])
         self.towards_middle = -self.places / np.maximum(np.abs(self.places), 3)
         heights = np.array([place.height for place in deck.places]) * px_per_mm
@@ -96,11 +99,17 @@ class _Problem:
         self.worth[:, [place not in deck.small_places for place in deck.places]] = -_GAIN
         self.discord = _discord(marks, self.numeral)
 
+    def _lend_axes(self, reach: float) -> None:
+        lenders = self.numeral & self.clear
+        distances = np.where(lenders, np.abs(self.at[:, None] - self.at), np.inf)
+        self.borrowed = ~self.numeral & (distances.min(axis=1) < reach)
+        self.axis = np.where(self.borrowed, self.axis[distances.argmin(axis=1)], self.axis)
+
     def singles(self) -> tuple[Complexes, Complexes, Indices]:
         mark, place = np.nonzero(self.worth > 0)
         # A sign has no axis, but the way to its card's middle gives a rough one.
         rough = self.inward[mark] * self.towards_middle[place].conj() + 1e-6
-        heading = np.where(self.numeral[mark], self.axis[mark], rough / np.abs(rough))
+        heading = np.where((self.numeral | self.borrowed)[mark], self.axis[mark], rough / np.abs(rough))
         mark, place = np.tile(mark, 2), np.tile(place, 2)
         turn = np.concatenate([heading, -heading]) * self.scale
         return self.at[mark] - turn * self.places[place], turn, np.column_stack([mark, mark])
@@ -157,23 +166,38 @@ class _Problem:
         fitted = (spread.conj() * self.at[matches]).sum(axis=1) / ((np.abs(spread) ** 2).sum(axis=1) + 1e-9)
         return np.where(counts > 1, point - fitted * place, at), np.where(counts > 1, fitted, turn)
 
-    def crosswise(self, held: Flags) -> Flags:
-        """Whether only two opposite corners of four show, which takes a card on either side."""
+    def oddly_covered(self, held: Flags) -> Flags:
+        """Of four corners, all or two neighbours show as a rule. A third can join its card later."""
+        counts = held.sum(axis=1)
         opposite = np.abs((held * self.places).sum(axis=1)) < 0.3 * np.abs(self.places).max()
-        return np.asarray(opposite & (held.sum(axis=1) == 2) & (len(self.places) > 3))
+        return np.asarray(((counts == 3) | (opposite & (counts == 2))) & (self.corners == 4))
+
+    def straddling(self, matches: Indices, held: Flags) -> Flags:
+        """Whether another card's mark shows between a pose's own, as when it takes two strips for one card."""
+        straddles = np.zeros(len(held), bool)
+        for here, there in combinations(range(len(self.places)), 2):
+            side = self.places[there] - self.places[here]
+            if min(abs(side.real), abs(side.imag)) < 0.2 * abs(side):
+                rows = np.flatnonzero(held[:, here] & held[:, there])
+                start, end = self.at[matches[rows, here], None], self.at[matches[rows, there], None]
+                along = (self.at[self.clear] - start) / (end - start + 1e-9)
+                between = (np.abs(along.real - 0.5) < 0.35) & (
+                    np.abs(along.imag * side) < 2 * _PLACE_SPREAD_MM
+                )
+                straddles[rows] |= between.any(axis=1)
+        return straddles
 
     def _axis_cost(self, mark: Indices, turn: Complexes) -> Reals:
-        askew = np.angle((self.axis[mark] * turn.conj()) ** 2) / 2
-        return np.asarray(0.5 * (askew / _AXIS_SPREAD_RADIANS) ** 2 * self.numeral[mark], np.float64)
+        cost = 0.5 * (np.angle((self.axis[mark] * turn.conj()) ** 2) / 2 / _AXIS_SPREAD_RADIANS) ** 2
+        loose = np.minimum(_BORROWED_AXIS_WEIGHT * cost, _MOST_BORROWED_AXIS_COST)
+        return np.asarray(cost * self.numeral[mark] + loose * self.borrowed[mark], np.float64)
 
 
 def _discord(marks: Sequence[Mark], numeral: Flags) -> Reals:
     """For each pair of marks, the cost of their being on one card. A misread must not split a card."""
-    chances = np.array([mark.chances for mark in marks], np.float64)
-    chances[:, 6] += chances[:, 9]
-    unknown = chances[:, CUT_OFF] + chances[:, NO_MARK]
-    chances[:, [9, CUT_OFF, NO_MARK]] = 0
-    same = chances @ chances.T + 0.3 * np.maximum(unknown[:, None], unknown)
+    shapes = np.array([mark.shapes for mark in marks], np.float64)
+    unknown = 1 - shapes.sum(axis=1)
+    same = shapes @ shapes.T + 0.3 * np.maximum(unknown[:, None], unknown)
     inks = np.array([mark.ink - mark.ink.mean() for mark in marks])
     apart = ((inks[:, None] - inks) ** 2).sum(axis=2) * (numeral[:, None] & numeral)
     discord = -np.log(np.clip(same, 0.02, 1)) + np.minimum(0.5 * apart / _INK_SPREAD**2, 4)

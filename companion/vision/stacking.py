@@ -36,7 +36,8 @@ def around(fit: Fit, fits: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
 
 def bare_places(fit: Fit, others: Sequence[Fit], deck: DeckProfile) -> list[int]:
     """The places that have no mark, though no other card lies on them."""
-    above = [other for other in others if not _lies_under(other, fit, deck)]
+    # Lone marks, such as a level card's numerals, must not vouch for each other.
+    above = [other for other in others if len(other.marks) > 1 and not _lies_under(other, fit, deck)]
     return [
         index
         for index, place in enumerate(deck.places)
@@ -79,7 +80,8 @@ def _is_piece(fit: Fit, other: Fit, deck: DeckProfile) -> bool:
 
 def _joined(fit: Fit, other: Fit, deck: DeckProfile) -> Fit | None:
     """Both as one card, if this one's marks all lie at the other's empty places."""
-    for card in other.rivals if len(other.marks) > 1 else ():
+    alike = all(any(mark.may_match(its) for its in other.marks.values()) for mark in fit.marks.values())
+    for card in other.rivals if alike and len(other.marks) > 1 else ():
         homes = {
             index: mark
             for mark in fit.marks.values()

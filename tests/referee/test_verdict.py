@@ -11,7 +11,7 @@ OUTLINE = ((0, 0), (1, 0), (1, 1), (0, 1))
 
 
 def seen(text, presence=1.0):
-    """ "r7" is clear, "r7/r1" has a runner-up at 0.3, "r7~" may be no card, "7" is grey, "?" is unreadable."""
+    """r7 is clear, r7/r1 has a runner-up at 0.3, r7~ may be no card, 7 is grey, and ? is unreadable."""
     names = [] if text == "?" else text.rstrip("~").split("/")
     cards = [Card(None, int(name)) if name.isdigit() else parse_card(name) for name in names]
     chances = (0.7, 0.3) if len(cards) == 2 else (1.0,)

@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 from companion.rules.cards import HIGHEST, Colour, Face
 from companion.table.deck import DeckProfile, Example, Ink
 from companion.table.deck_flaws import DeckFlaw, Problem
-from companion.vision.examples import example_of
+from companion.vision.examples import as_sign, example_of
+from companion.vision.finder import Spot
 from companion.vision.fitting import Fit
 from companion.vision.identity import identify
 from companion.vision.inks import ink_distance, is_grey
-from companion.vision.placing import CardPlacer
+from companion.vision.marks import Mark, MarkReader
+from companion.vision.placing import CardPlacer, Placed
 from companion.vision.teach_deck.measuring import measure_shape
 from companion.vision.teach_deck.ordering import Numbers, reading_order
 
@@ -52,6 +54,13 @@ class _Sheet:
     ink: Ink
 
 
+class _SignReader(MarkReader):
+    """For photos of cards that lie apart, where no mark is cut off however odd it looks."""
+
+    def glance(self, picture: NDArray[np.uint8], spots: Sequence[Spot]) -> list[Mark]:
+        return [as_sign(mark) for mark in super().glance(picture, spots)]
+
+
 def teach_deck(name: str, photos: Sequence[Photo], template: DeckProfile) -> Lesson:
     """The template gives what photos cannot: the card's length, its copies, and inks to name colours by."""
     numbered = [photo for photo in photos if photo.shows is Face.NUMBER]
@@ -72,7 +81,7 @@ def teach_deck(name: str, photos: Sequence[Photo], template: DeckProfile) -> Les
     examples = [example for turn, sheet in enumerate(sheets) for example in _number_examples(sheet, turn)]
     for photo in photos:
         if photo.shows is not Face.NUMBER:
-            examples += _other_examples(photo, placer, flaws)
+            examples += _other_examples(photo, CardPlacer(draft, _SignReader()), flaws)
     highest = max(max(sheet.cards) for sheet in sheets)
     flaws += _flaws_between(sheets, colours, highest)
     inks = {
@@ -86,7 +95,7 @@ def teach_deck(name: str, photos: Sequence[Photo], template: DeckProfile) -> Les
 
 def _read_sheet(photo: Photo, placer: CardPlacer, flaws: list[DeckFlaw]) -> _Sheet | None:
     placed = placer.place(photo.picture)
-    read = {fit: _numbers(fit, placer) for fit in _open_cards(placed.present if placed else [], placer.deck)}
+    read = {fit: _numbers(fit, placer) for fit in _open_cards(placed, placer.deck)}
     if not 0 < len(read) <= HIGHEST:
         flaws.append(DeckFlaw(Problem.TOO_MANY_CARDS if read else Problem.NO_CARDS, photo.name))
         return None
@@ -113,7 +122,8 @@ def _read_sheet(photo: Photo, placer: CardPlacer, flaws: list[DeckFlaw]) -> _She
     return _Sheet(photo, {misplaced.get(number, number): fit for number, fit in cards.items()}, ink)
 
 
-def _open_cards(fits: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
+def _open_cards(placed: Placed | None, deck: DeckProfile) -> list[Fit]:
+    fits = placed.present if placed else []
     return [fit for fit in fits if sum(mark.clarity for mark in fit.marks.values()) > 0.55 * len(deck.places)]
 
 
@@ -159,11 +169,7 @@ def _other_examples(photo: Photo, placer: CardPlacer, flaws: list[DeckFlaw]) -> 
         marks = sorted(placer.search(photo.picture).at_every_scale(), key=lambda mark: -mark.on_card)
         return [example_of(photo.picture, mark.spot(), None) for mark in marks[:_MOST_IGNORED]]
     placed = placer.place(photo.picture)
-    marks = [
-        mark
-        for fit in _open_cards(placed.present if placed else [], placer.deck)
-        for mark in fit.marks.values()
-    ]
+    marks = [mark for fit in _open_cards(placed, placer.deck) for mark in fit.marks.values()]
     if not marks:
         flaws.append(DeckFlaw(Problem.NO_CARDS, photo.name))
         return []
