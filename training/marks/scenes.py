@@ -80,7 +80,7 @@ def _lay_out(rng: Generator, design: DeckDesign, px_per_mm: float) -> list[tuple
     def anywhere(margin: float) -> Pose:
         return Pose(*(span * rng.uniform(margin, 1 - margin, 2)), rng.uniform(0, 2 * math.pi))
 
-    for chance, printer in ((0.13, print_back), (0.1, print_level_card)):
+    for chance, printer in ((0.13, print_back), (0.15, print_level_card)):
         if rng.random() < chance and design.look is not Look.TILE:
             laid.append((printer(design, px_per_mm), anywhere(0.1)))
     if rng.random() < 0.08:
