@@ -6,9 +6,9 @@ from math import dist
 import pytest
 
 from companion.camera.protocol import CameraError, Trouble
-from companion.rules import Action, parse_cards
-from companion.sim.deck_design import SHAPES
-from companion.sim.layouts import render_level, teaching_photos
+from companion.rules import Action, Card, parse_cards
+from companion.rules.cards import COLOURS, NUMBERS
+from companion.sim.layouts import render_level, render_sheet
 from companion.sim.scene import Discard, LaidGroup, Scene, SeatScene
 from companion.sim.studio import Setup, Studio
 from companion.store.profiles import DECKS, TABLES, load_deck, load_table
@@ -74,18 +74,20 @@ def test_the_board_is_taught_in_few_taps_and_set_up_resumes(switch_on, tmp_path,
     assert load_table("home").has_board
 
 
-def test_a_deck_is_taught_and_a_missing_picture_holds_it_back(switch_on):
-    pictures = [picture for _, picture, _ in teaching_photos(SHAPES)[:7]]
-    camera = StillCamera(pictures[0])
+def test_a_deck_is_taught_and_a_missing_card_is_named(switch_on):
+    sheets = [[Card(colour, n) for n in NUMBERS if (colour, n) != (COLOURS[0], 7)] for colour in COLOURS]
+    camera = StillCamera(render_sheet(sheets[0]))
     finger = switch_on(camera)
     finger.tap("Set-up", "Deck", "Teach my deck")
-    for picture in pictures:
-        assert bool(finger.button("Learn the deck")) == (picture is pictures[6])
-        camera.show(picture)
+    for seed, cards in enumerate(sheets):
+        assert not finger.button("Learn the deck")
+        camera.show(render_sheet(cards, seed))
         finger.tap("Take the picture")
     finger.tap("Learn the deck")
-    assert list(DECKS.taught()) == [load_settings().settings.deck]
-    assert len(load_deck(load_settings().settings.deck).inks) == 6
+    assert finger.sees("red: the 7 is missing.")
+    assert not DECKS.taught()
+    finger.tap("Keep it anyway")
+    assert len(load_deck(load_settings().settings.deck).examples) > 90
 
 
 def test_a_level_is_checked_in_a_photo_and_its_culprit_marked(switch_on):

@@ -9,7 +9,7 @@ from kivy.graphics.texture import Texture
 
 from companion.table.geometry import Point, middle
 from companion.ui.kit.pen import Box, Drawn, Pen
-from companion.ui.kit.pieces import CARD_ASPECT, draw_card
+from companion.ui.kit.pieces import CARD_ASPECT, draw_card, numeral
 from companion.ui.models.photo import Outlined, Photo
 from companion.ui.theme import BRIGHT_RED, CREAM, DARK, GOLD, SLATE, Tone, ink_on, u
 
@@ -86,10 +86,14 @@ class PictureView(Drawn):
         middles = [self._inside(self.on_screen(card.showing or middle(card.outline))) for card in cards]
         named = [at for card, at in zip(cards, middles, strict=True) if card.named]
         nearest = [min((dist(a, b) for b in named if b is not a), default=u(40)) for a in named]
-        height = round(min(u(40), max(u(20), 1.25 * median(nearest or [0]))))
-        for card, at in zip(cards, middles, strict=True):
+        height = round(min(u(32), max(u(20), 1.25 * median(nearest or [0]))))
+        for card, at, outline in zip(cards, middles, outlines, strict=True):
             if card.named:
                 draw_card(pen, Box.around(at, CARD_ASPECT * height, height), card.card)
+            if card.group:
+                pin = self._inside(min(outline, key=lambda corner: corner[0] - corner[1]), u(11))
+                pen.disc(pin, u(22), DARK)
+                numeral(pen, str(card.group), pin, u(16), CREAM)
             if card.tone is not Tone.PLAIN:
                 badge = self._inside((at[0], at[1] + height / 2 + u(14)), u(13))
                 pen.disc(badge, u(26), card.tone.fill)

@@ -81,12 +81,12 @@ class LevelCheck:
         if not self.finding:
             return []
         verdict = self.finding.verdict
-        seen = [card for group in self.finding.layout.groups for card in group.cards]
+        groups = self.finding.layout.groups
         culprits = () if self._needs_area else verdict.culprits
-        return [
-            Outlined.of(card, TONES[verdict.outcome] if card in culprits else Tone.PLAIN)
-            for card in dict.fromkeys([*seen, *culprits])
-        ]
+        numbers = {} if self._needs_area else {group.cards[0]: n for n, group in enumerate(groups, 1)}
+        seen = dict.fromkeys([*(card for group in groups for card in group.cards), *culprits])
+        tones = {card: TONES[verdict.outcome] if card in culprits else Tone.PLAIN for card in seen}
+        return [Outlined.of(card, tone)._replace(group=numbers.get(card)) for card, tone in tones.items()]
 
     @property
     def message(self) -> Message:

@@ -75,6 +75,8 @@ class Outlined(NamedTuple):
     tone: Tone = Tone.PLAIN
     named: bool = True
     showing: Point | None = None
+    # The number by which a verdict names its group. Only a group's first card has it.
+    group: int | None = None
 
     @staticmethod
     def of(seen: SeenCard, tone: Tone = Tone.PLAIN) -> "Outlined":
