@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from benchmarks.refereeing.tally import Tally
 from benchmarks.refereeing.turns import agrees, aligned, takes_agree, turns_of
+from companion.referee.first_step import route
 from companion.referee.referee import Referee
 from companion.referee.ruling import Option, Question, Topic
 from companion.rules import Setup, State, moves, new_game, refusals
@@ -132,7 +133,9 @@ class Onlooker:
     def _can_be_seen(self, event: Event, shot: Shot) -> bool:
         move, unbroken = event.move, self._lost_turn < self.turn - 1
         if isinstance(move, moves.MoveTo):
-            return self._dice_seen and self._lost_turn < self.turn
+            # A tower may go straight to where a `choice` field sends it, which no camera can tell from this.
+            by_choice = route(event.state, None, move.field)
+            return self._dice_seen and self._lost_turn < self.turn and not by_choice
         if isinstance(move, moves.PickUp):
             seat = shot.scene.seats[(event.state.player(move.owner).seat or 1) - 1]
             return seat.groups[move.group].lie is not Lie.SQUARED

@@ -146,8 +146,14 @@ def _sort_out(lying: Lying, row: Row, keys: list[Key]) -> None:
                 laid = next((c for c in lying.missing[key] if _may_be(card, c, meaning, exactly)), None)
                 if laid and card not in lying.found:
                     lying.claim(card, row, key, laid)
-    for card in rest:
-        if card in lying.found or card.covered:
+    for card in [card for card in rest if card not in lying.found]:
+        if card.covered and (card.counted or not card.confirmed):
+            continue
+        twins = (c for c in rest if c in lying.found and c.card == card.card and card.counted and not c.counted)
+        if twin := next(twins, None):
+            # Jokers look alike, so the memory may have taken the new one for the old.
+            lying.found[card] = lying.found.pop(twin)
+            lying.extras.append(Extra(twin, row, joins[card]))
             continue
         olds = ((key, old) for key in keys for old in lying.missing[key] if old.plain == card.counted)
         key, old = next(olds, (keys[0], None))

@@ -265,6 +265,8 @@ class Rounds:
         self.phase, case.journal.opened = Phase.PLAYING, memory.now - TICK
         case.unsure_turns = 0 if fresh == [state.dealer] else len(state.players)
         memory.rows.losses.clear()
+        if fresh == [state.dealer]:
+            memory.rolls.account(memory.now - TICK)
         for player in state.players:
             pile, placed = memory.pile(player), memory.placed(player)
             placed.known = len(placed.skips) if placed.at < memory.now else 0

@@ -81,7 +81,8 @@ class Search:
     def _assumptions(self, seen: Draft, used: Used, limit: float) -> Iterator[Draft]:
         unwatched = seen.broken or not self.sure
         options = {Assume.DISCARD: self._cost_of_discard(seen, unwatched)}
-        if not seen.start.setup.has_board and len(seen.start.players) > 2 and unwatched:
+        covered = self.memory.placed(seen.start.left_of(seen.player.name)).covered > used.began
+        if not seen.start.setup.has_board and len(seen.start.players) > 2 and (unwatched or covered):
             options[Assume.SKIP] = _UNSEEN_SKIP
         for assume, cost in options.items():
             if cost < limit and (turn := draft_turn(self._blank(seen.start, used), assume)).ended is not None:

@@ -35,6 +35,8 @@ class Rolls:
         self._newest: int | None = None
 
     def see(self, dice: tuple[LyingDie, ...], now: float) -> None:
+        if len(dice) > 2:
+            dice = _likeliest(dice)
         newest = max((each.since for each in dice), default=-1)
         if self._newest is None:
             self._newest, self._lying = newest, dice
@@ -67,6 +69,11 @@ class Rolls:
             elif not sure:
                 self.fresh[-1] = replace(last, sure=False)
         self._lying = dice
+
+
+def _likeliest(dice: tuple[LyingDie, ...]) -> tuple[LyingDie, ...]:
+    """A spare die lies still, and something that only looks like one is read with doubt."""
+    return tuple(sorted(dice, key=lambda each: (each.die.confidence >= _SURE_DIE, each.since))[-2:])
 
 
 @dataclass(frozen=True, slots=True)

@@ -134,11 +134,11 @@ class Rows:
             if known.index(added[0]) == shown.index(newly_gone[0]):
                 added[0].counted, added[0].counted_votes = newly_gone[0].counted, newly_gone[0].counted_votes
                 gone.remove(newly_gone[0])
-        elif newly_gone and not added and len(known) > 1:
+        elif newly_gone and not added and (len(known) > 1 or known[0] not in shown):
             ends = all(card in (shown[0], shown[-1]) for card in newly_gone)
             topmost = newly_gone[0].seen.openness >= _OPEN
             whole = any(seen.openness >= _OPEN for seen in cards) and all(card.clear for card in known)
-            plain = whole and len(newly_gone) == 1 and (moved or (ends and topmost))
+            plain = whole and len(known) > 1 == len(newly_gone) and (moved or (ends and topmost))
             self._lose(newly_gone, seat, now, plain)
             gone = [card for card in gone if card.covered]
         for card in gone:

@@ -31,6 +31,8 @@ class Placed:
     at: float = -inf
     seen_at: float = -inf
     keep: bool = False
+    # When a part of the seat was last out of sight.
+    covered: float = -inf
 
     @property
     def new(self) -> bool:
@@ -110,10 +112,14 @@ class TableMemory:
         for row in self.rows.rows:
             if row.seat is not None and (row.visible or row.fading):
                 cards += [card for card in row.open if (row.fading or card.doubtful) and not card.dismissed]
+                # On a squared-up group, a misreading looks like a new card.
+                if len(row.cards) > len(top := row.open) == 1 and top[0].looks == 1:
+                    cards += top
         tops = (pile.top for pile in self._piles.values() if pile.visible)
         return cards + [top for top in tops if top and top.doubtful]
 
     def _see_placed(self, placed: Placed, seat: SeatView) -> None:
+        placed.covered = self.now if seat.hidden else placed.covered
         loose = [*seat.lone, *([seat.skip] if seat.skip else [])]
         for group in seat.groups:
             if group.cards[0].card == SKIP and all(seen.card == SKIP for seen in group.cards):
