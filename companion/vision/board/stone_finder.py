@@ -19,6 +19,8 @@ from companion.vision.board.stone_input import (
 from companion.vision.network import Network, as_batch
 
 _FAINTEST = 0.2
+# Grey levels. Shadows can outline a patch of bare board, so a top that differs less from it is doubted.
+_UNCHANGED = 12
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class StoneFinder:
         self._network = Network("stones")
 
     def find(self, pair: Picture) -> tuple[list[Stone], Floats]:
-        """The stones, likeliest first, and for each cell the chance that something covers the board there."""
+        """The stones, and for each cell the chance that something covers the board there."""
         cells = self._network(as_batch(pair[None]))[0][0]
         chances, covered = 1 / (1 + np.exp(-np.clip(cells[[STONE, COVERED]], -30, 30)))
         rows, columns = np.nonzero(chances > _FAINTEST)
@@ -55,14 +57,17 @@ class StoneFinder:
             top = np.average(tops[voters], axis=0, weights=weights[voters] ** 2)
             foot = top + STRIDE * np.average(votes[voters, TO_FOOT], axis=0, weights=weights[voters] ** 2)
             radius = float(radii[best])
-            stones.append(Stone(top, foot, radius, float(weights[best]), _colour(pair, top, radius)))
-        return stones, np.asarray(covered, np.float32)
+            pixels = _top_pixels(pair, top, radius)
+            unchanged = np.percentile(np.abs(pixels[:, :3] - pixels[:, 3:]).max(axis=1), 80) < _UNCHANGED
+            chance = float(weights[best] ** 3 if unchanged else weights[best])
+            # The median shrugs off a highlight.
+            stones.append(Stone(top, foot, radius, chance, np.median(pixels[:, :3], axis=0) / WHITE))
+        return [stone for stone in stones if stone.chance > _FAINTEST], np.asarray(covered, np.float32)
 
 
-def _colour(pair: Picture, top: Points, radius: float) -> Floats:
-    """The median shrugs off a highlight."""
+def _top_pixels(pair: Picture, top: Points, radius: float) -> Floats:
     reach = np.arange(-int(radius), int(radius) + 1)
     offsets = np.stack(np.meshgrid(reach, reach), axis=2).reshape(-1, 2)
     pixels = np.rint(top + offsets[np.hypot(*offsets.T) <= 0.55 * radius]).astype(int)
     x, y = np.clip(pixels, 0, np.array(pair.shape[1::-1]) - 1).T
-    return np.asarray(np.median(pair[y, x, :3], axis=0) / WHITE, np.float32)
+    return np.asarray(pair[y, x], np.float32)

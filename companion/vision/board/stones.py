@@ -1,5 +1,6 @@
 """Reads which stones stand on which fields."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -19,7 +20,8 @@ from companion.vision.board.stone_colours import name_colours
 from companion.vision.board.stone_finder import Stone, StoneFinder
 from companion.vision.board.stone_input import FIELD_RADIUS_PX, SIDE_MULTIPLE, STRIDE, side_by_side
 
-_SURE = 0.5  # A fainter stone that no other of its colour vouches for makes its field unknown.
+# Chances. A colour is in play if one of its stones is sure, or two are likely.
+_SURE, _LIKELY = 0.85, 0.5
 _CONTEXT_PX = 24  # Around the fields, for leaning towers and for telling a finger from a stone.
 _OVERHANG_PX = 0.45 * FIELD_RADIUS_PX  # A stone whose foot is farther outside every field stands beside them.
 _HIDING_AREA_PX = 110  # A cover this large could hide most of a stone.
@@ -73,15 +75,15 @@ class StoneReader:
         track: dict[str, tuple[int, ...]] = {}
         levels: dict[str, int] = {}
         named = self._named(colours)
-        present = {name for _, stone, name in named if stone.chance >= _SURE} | set(colours or ())
+        likely = Counter(name for _, stone, name in named if stone.chance >= _LIKELY)
+        playing = {name for _, stone, name in named if stone.chance >= _SURE or likely[name] > 1}
+        playing.update(colours or ())
         for field, stone, name in named:
             on_track = field < track_fields
             others = track.get(name or "", ()) if on_track else (name in levels)
             # Everyone has a tower and a level stone, so a faint one is believed where it is the only one.
-            believed = stone.chance >= _SURE or (
-                name in present and not others and not self._seen[field].hidden
-            )
-            if name is None or not believed:
+            believed = stone.chance >= _LIKELY or not (others or self._seen[field].hidden)
+            if name is None or name not in playing or not believed:
                 unknown.add(field)
             elif on_track:
                 track[name] = tuple(sorted({*track.get(name, ()), field}))
@@ -103,7 +105,7 @@ class StoneReader:
         self._profile = structs.replace(self._profile, stone_colours=())
         named = self._named(colours)
         for colour in colours:
-            looks = [stone.bgr for _, stone, name in named if name == colour and stone.chance >= _SURE]
+            looks = [stone.bgr for _, stone, name in named if name == colour and stone.chance >= _LIKELY]
             if looks:
                 blue, green, red = (round(float(share), 3) for share in np.median(looks, axis=0))
                 learned[colour] = StoneColour(colour, (blue, green, red))
