@@ -9,11 +9,13 @@ from companion.vision.fitting import Fit, refined
 _CONFLICT_COST = 3.0
 _BARE_PLACE_COST = 1.5
 _ROUNDS = 3
+# As a share of the card's width. A card that shows a strip lies at least twice as far from the next.
+_SAME_PLACE = 0.12
 
 
 def settle(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
     """Joins the fits that are one card, and gives each card the pose that agrees best with the others."""
-    fits = _choose_rivals(fitted, deck)
+    fits = _choose_rivals(_join_halves(fitted, deck), deck)
     for fit in sorted(fits, key=lambda fit: fit.score):
         if fit not in fits:
             continue
@@ -29,6 +31,20 @@ def settle(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
     return _choose_rivals(fits, deck)
 
 
+def _join_halves(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
+    """Two fits that each put their card in the same place by themselves are one card."""
+    fits: list[Fit] = []
+    for fit in fitted:
+        for index, other in enumerate(fits):
+            same_place = abs(other.pose.local(fit.pose.at)) < _SAME_PLACE * deck.width
+            if same_place and (joined := _joined(fit, other, deck)):
+                fits[index] = joined
+                break
+        else:
+            fits.append(fit)
+    return fits
+
+
 def around(fit: Fit, fits: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
     reach = 1.6 * deck.length * abs(fit.pose.turn)
     return [other for other in fits if other is not fit and abs(other.pose.at - fit.pose.at) < reach]
@@ -36,14 +52,18 @@ def around(fit: Fit, fits: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
 
 def bare_places(fit: Fit, others: Sequence[Fit], deck: DeckProfile) -> list[int]:
     """The places that have no mark, though no other card lies on them."""
-    # Lone marks, such as a level card's numerals, must not vouch for each other.
-    above = [other for other in others if len(other.marks) > 1 and not _lies_under(other, fit, deck)]
+    above = [other for other in others if _is_credible(other) and not _lies_under(other, fit, deck)]
     return [
         index
         for index, place in enumerate(deck.places)
         if index not in fit.marks
         and not any(other.pose.covers(fit.pose.locate(place), deck, 0.6 * place.height) for other in above)
     ]
+
+
+def _is_credible(fit: Fit) -> bool:
+    """Lone or doubtful marks, such as a level card's numerals, must not vouch for each other."""
+    return sum(mark.on_card for mark in fit.marks.values()) > 1.5
 
 
 def _choose_rivals(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:

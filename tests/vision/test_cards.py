@@ -105,3 +105,10 @@ def test_with_no_layout_assumed_every_numeral_is_a_mark():
     assert (
         sorted((mark.number, mark.colour) for mark in layout.marks) == [(7, "red")] * 5 + [(12, "blue")] * 5
     )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_open_card_that_looks_the_same_upside_down_is_one_card(reader, seed):
+    picture = render_sheet(parse_cards("J g8 J r8"), seed, px_per_mm=2)
+    cards = [str(card.card) for group in reader.read(picture).groups for card in group.cards]
+    assert sorted(cards) == ["J", "J", "g8", "r8"]
