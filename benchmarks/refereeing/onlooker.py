@@ -34,11 +34,12 @@ class _RealFoul:
 
 class Onlooker:
     def __init__(self, setup: Setup, referee: Referee) -> None:
+        """The moves that the referee has already are taken as true, and are not scored."""
         self.tally = Tally()
-        self.turn = 0
+        self.turn = self._first_turn = len(turns_of(new_game(setup), referee.moves))
         self._setup, self._referee = setup, referee
         self._events: list[Event] = []
-        self._played: list[Move] = []
+        self._played: list[Move] = referee.moves
         self._fouls: list[_RealFoul] = []
         self._heard: set[int] = set()
         self._tapped: set[int] = set()
@@ -101,10 +102,14 @@ class Onlooker:
             if referee.ruling.question == question:
                 break
 
+    def may_stop(self, turns: int) -> bool:
+        """Whether so many turns have been played, and the last foul has had its time to be called."""
+        return self.turn >= max([self._first_turn + turns, *(foul.turn + 2 for foul in self._fouls)])
+
     def score(self, *, whole: bool) -> Tally:
         tally, start = self.tally, new_game(self._setup)
         true, logged = turns_of(start, self._played), turns_of(start, self._referee.moves)
-        tally.count("turns", len(true))
+        tally.count("turns", len(true) - self._first_turn)
         tally.count("turns with a tap", len(self._tapped))
         for round_ in sorted({turn.round for turn in true}):
             these = [turn for turn in true if turn.round == round_]

@@ -79,7 +79,7 @@ class Draft:
     @property
     def broken(self) -> bool:
         """Frames of this turn may be missing."""
-        return self.memory.broken > self.used.began
+        return self.memory.broken >= self.used.began
 
     @property
     def ends_round(self) -> bool:

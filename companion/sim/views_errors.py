@@ -19,6 +19,8 @@ class Errors:
     unclear: float = 0
     unreadable: float = 0
     missed: float = 0
+    # A doubtful card where none lies.
+    phantom: float = 0
     die_misread: float = 0
     die_missed: float = 0
     tower_misread: float = 0
