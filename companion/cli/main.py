@@ -1,5 +1,6 @@
 """Finds the command that was asked for, and turns bad input into one line on standard error."""
 
+import io
 import logging
 import sys
 from importlib import import_module
@@ -23,6 +24,7 @@ COMMANDS = (
     "teach",
     "watch",
 )
+_PLAY_OPTIONS = ("--camera", "--deck", "--table", "--fullscreen")
 
 
 class LazyCommands(click.Group):
@@ -45,6 +47,8 @@ def level8() -> None:
 def main() -> None:
     # Each command words its own messages. Without a handler, Python would print the log's as well.
     logging.getLogger("companion").addHandler(logging.NullHandler())
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A name may have letters that the terminal lacks.
     try:
         sys.exit(level8.main(_with_command(sys.argv[1:]), "level8", standalone_mode=False))
     except click.ClickException as error:
@@ -57,7 +61,7 @@ def main() -> None:
 
 def _with_command(arguments: list[str]) -> list[str]:
     """`level8` and `level8 --camera usb` mean `play`."""
-    if not arguments or arguments[0].startswith("--camera"):
+    if not arguments or arguments[0].partition("=")[0] in _PLAY_OPTIONS:
         return ["play", *arguments]
     return arguments
 

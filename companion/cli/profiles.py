@@ -49,7 +49,7 @@ def export(file: Path, decks: tuple[str, ...], tables: tuple[str, ...], replace:
 @click.option("--name", help="Save the deck and the table under this name.")
 @click.option("--replace", is_flag=True, help="Overwrite a deck or table of the same name.")
 def import_(file: Path, name: str | None, replace: bool) -> Status:
-    """Take in the decks and tables of an exported FILE."""
+    """Take in the decks and tables of an exported FILE, or one profile's own file."""
     from companion.store.sharing import import_profiles
 
     for imported in import_profiles(file, rename=name, replace=replace):

@@ -3,7 +3,7 @@
 import json
 import re
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -27,25 +27,31 @@ class _Header(msgspec.Struct):
 
 def read_document(path: Path, kind: type[Document], what: str) -> Document:
     """`what` names the kind of file in errors: "deck profile"."""
+    return decode_document(read_content(path, what), kind, f"the {what} {path}")
+
+
+def read_content(path: Path, what: str) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise BadInputError(f"cannot read the {what} {path}: {describe(error)}") from None
+    except ValueError:
+        raise BadInputError(f"cannot read the {what} {str(path)!r}: no file can have that name") from None
     if len(content) > MAX_BYTES:
         raise BadInputError(f"{path} is no {what}: it is larger than {MAX_BYTES >> 20} MB")
-    return decode_document(content, kind, f"the {what} {path}")
+    return content
 
 
 def decode_document(content: bytes, kind: type[Document], subject: str) -> Document:
     try:
-        # Windows editors add a byte-order mark, or save as UTF-16.
-        text = content.decode(json.detect_encoding(content))
+        text = _text(content)
         if not text.strip():
             raise ValueError("it is empty")
-        version = msgspec.json.decode(text, type=_Header).version
+        # Not strict: a number typed in quotes has one meaning.
+        version = msgspec.json.decode(text, type=_Header, strict=False).version
         if 1 <= version <= FORMAT_VERSION:
-            return msgspec.json.decode(text, type=kind)
+            return msgspec.json.decode(text, type=kind, strict=False)
         if version < 1:
             raise ValueError(f"there is no format version {version}")
     except UnicodeError:
@@ -53,6 +59,19 @@ def decode_document(content: bytes, kind: type[Document], subject: str) -> Docum
     except (ValueError, msgspec.MsgspecError, RecursionError) as error:
         raise BadInputError(f"{subject} is damaged: {_cause(error, text)}") from None
     raise NewerFormatError(f"{subject} has format version {version}: upgrade level8 to open it")
+
+
+def _text(content: bytes) -> str:
+    """Windows editors add a byte-order mark, or save as UTF-16."""
+    return content.decode(json.detect_encoding(content))
+
+
+def fields_of(content: bytes) -> dict[str, Any]:
+    """What a file holds at its top level, unchecked. Nothing if it is no JSON object."""
+    try:
+        return msgspec.json.decode(_text(content), type=dict[str, Any])
+    except (ValueError, msgspec.MsgspecError, RecursionError):
+        return {}
 
 
 def _cause(error: Exception, text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 
 from companion.errors import BadInputError
-from companion.store.documents import FORMAT_VERSION, read_document, write_document
+from companion.store.documents import FORMAT_VERSION, fields_of, read_content, read_document, write_document
 from companion.store.home import data_home
 
 _log = logging.getLogger(__name__)
@@ -58,7 +58,7 @@ def load_settings() -> LoadedSettings:
             if not path.exists():
                 return LoadedSettings(Settings(), None)
         _log.warning("%s", error)
-        return LoadedSettings(_salvage(path), str(error))
+        return LoadedSettings(_salvage(), str(error))
 
 
 def save_settings(settings: Settings) -> None:
@@ -69,18 +69,27 @@ def save_settings(settings: Settings) -> None:
     write_document(settings_path(), settings)
 
 
-def _salvage(path: Path) -> Settings:
+def unknown_settings() -> list[str]:
+    """Keys that have no effect: a slip in editing, or a later release's."""
+    return [name for name in _stored_fields() if name not in Settings.__struct_fields__]
+
+
+def _stored_fields() -> dict[str, Any]:
     try:
-        fields = msgspec.json.decode(path.read_bytes().decode("utf-8-sig"), type=dict[str, Any])
-    except (OSError, ValueError, msgspec.MsgspecError, RecursionError):
-        return Settings()
+        return fields_of(read_content(settings_path(), "settings file"))
+    except BadInputError:
+        return {}
+
+
+def _salvage() -> Settings:
+    fields = _stored_fields()
     sound = {name: value for name, value in fields.items() if name != "version" and _is_sound(name, value)}
-    return msgspec.convert(sound, Settings)
+    return msgspec.convert(sound, Settings, strict=False)
 
 
 def _is_sound(name: str, value: Any) -> bool:
     try:
-        msgspec.convert({name: value}, Settings)
+        msgspec.convert({name: value}, Settings, strict=False)
     except msgspec.ValidationError:
         return False
     return True

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 
 from companion.errors import BadInputError
-from companion.store.documents import FORMAT_VERSION, decode_document, read_document, write_document
+from companion.store.documents import FORMAT_VERSION, decode_document, fields_of, read_content, write_document
 from companion.store.profiles import DECKS, TABLES
 from companion.store.shelf import Shelf, name_key
 
@@ -35,7 +35,7 @@ def export_profiles(path: Path, decks: Sequence[str], tables: Sequence[str]) -> 
 
 def import_profiles(path: Path, *, rename: str | None = None, replace: bool = False) -> list[Imported]:
     """Checks every profile before it saves any. `rename` names them all."""
-    export = read_document(path, Export, "profile export")
+    export = _read_export(path)
     arrivals: list[tuple[Shelf[Any], Any]] = []
     for shelf, contents in ((DECKS, export.decks), (TABLES, export.tables)):
         profiles = [decode_document(bytes(raw), shelf.kind, f"a {shelf.noun} in {path}") for raw in contents]
@@ -48,6 +48,17 @@ def import_profiles(path: Path, *, rename: str | None = None, replace: bool = Fa
     for shelf, profile in arrivals:
         shelf.save(profile.name, profile)
     return [Imported(shelf.noun, profile.name) for shelf, profile in arrivals]
+
+
+def _read_export(path: Path) -> Export:
+    """A profile's own file, as copied from another owner's folder, counts as an export of that one."""
+    content = read_content(path, "profile export")
+    keys = fields_of(content)
+    if "inks" in keys:
+        return Export(format="level8-profiles", decks=(msgspec.Raw(content),))
+    if "reference" in keys:
+        return Export(format="level8-profiles", tables=(msgspec.Raw(content),))
+    return decode_document(content, Export, f"the profile export {path}")
 
 
 def _encoded(shelf: Shelf[Any], names: Sequence[str]) -> tuple[msgspec.Raw, ...]:

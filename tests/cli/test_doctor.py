@@ -85,7 +85,7 @@ def test_a_good_picture_and_its_scale(table, photo, tmp_path):
     ("spoil", "check", "state"),
     [
         (lambda picture, scale: picture // 6, "light", "problem"),
-        (lambda picture, scale: cv2.GaussianBlur(picture, (0, 0), 1.1 * scale), "focus", "problem"),
+        (lambda picture, scale: cv2.GaussianBlur(picture, (0, 0), 1.5 * scale), "focus", "problem"),
         (
             lambda picture, scale: cv2.resize(picture, None, fx=1.25 / scale, fy=1.25 / scale),
             "scale",

@@ -7,6 +7,7 @@ from companion.store.settings import (
     load_settings,
     save_settings,
     settings_path,
+    unknown_settings,
 )
 from tests.store.samples import fill_the_disk
 
@@ -53,3 +54,16 @@ def test_a_home_that_is_a_file(home, monkeypatch):
     assert load_settings().settings == Settings()
     with pytest.raises(StorageError, match="a file is in the way"):
         save_settings(Settings())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("number", ["60", '"60"'])
+def test_a_file_edited_by_hand(encoding, number):
+    settings_path().write_text(f'{{\r\n"version": 1,\r\n\r\n"mains_hz": {number}}}\r\n', encoding)
+    assert load_settings() == (Settings(mains_hz=60), None)
+
+
+def test_a_misspelt_key_is_named():
+    settings_path().write_text('{"version": 1, "langauge": "de", "sound": false}')
+    assert unknown_settings() == ["langauge"]
+    assert load_settings().settings == Settings(sound=False)

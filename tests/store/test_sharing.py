@@ -24,6 +24,13 @@ def test_one_owners_teaching_serves_another_and_may_arrive_twice(export):
     assert (load_deck("Ours"), load_table("Kitchen")) == (deck(), table())
 
 
+def test_a_profiles_own_file_can_be_imported(tmp_path, monkeypatch):
+    files = save_deck(deck()), save_table(table())
+    monkeypatch.setenv("LEVEL8_HOME", str(tmp_path / "neighbour"))
+    assert [import_profiles(file) for file in files] == [[("deck", "Ours")], [("table", "Kitchen")]]
+    assert (load_deck("Ours"), load_table("Kitchen")) == (deck(), table())
+
+
 def test_the_owners_own_teaching_is_replaced_only_on_request(export):
     save_deck(deck(copies=2))
     with pytest.raises(BadInputError, match="'Ours' already"):

@@ -9,7 +9,7 @@ from companion.store.atomic import StorageError, write_atomically
 from companion.store.games import GameStore
 from companion.store.home import data_home
 from companion.store.profiles import DECKS, TABLES
-from companion.store.settings import load_settings
+from companion.store.settings import load_settings, settings_path, unknown_settings
 from companion.wording.games import trouble_text
 
 # A game needs a few megabytes. The system itself starts to fail not far below this.
@@ -23,6 +23,9 @@ def check_storage() -> Iterator[Finding]:
     if damage:
         remedy = "Change any setting on the screen: the file is written anew, and the old one is kept."
         yield Finding("storage", State.WARNING, _sentence(damage), remedy)
+    if unknown := unknown_settings():
+        detail = f"{settings_path()} has keys that mean nothing: {', '.join(map(repr, unknown))}."
+        yield Finding("storage", State.WARNING, detail, "Correct their spelling, or remove them.")
     for shelf, chosen in ((DECKS, settings.deck), (TABLES, settings.table)):
         for name in dict.fromkeys([*shelf.names(), *filter(None, [chosen])]):
             try:
