@@ -14,7 +14,7 @@ from companion.table.geometry import Point
 
 # Dice smaller than this many pixels are rendered at twice the size, for smooth edges.
 _SUPERSAMPLE_BELOW = 44
-_GLINTING_SHARE = 0.3  # of glossy dice
+_GLINTING_SHARE = 0.4  # of glossy dice
 
 
 @dataclass(frozen=True)
@@ -178,7 +178,7 @@ def _shade(
     shine = np.minimum(1.3 * shine, 1.1 - 0.85 * flat) + 0.35 * np.clip(1 - facing, 0, 1) ** 3
     white = look.gloss * (shine + _rim_glints(hits, rng))
     if look.gloss and rng.random() < _GLINTING_SHARE:
-        white += _pip_glints(hits, distance, way, rng)
+        white += _pip_glints(hits, distance, way, value, rng)
     return np.asarray(colour + (1 - colour) * np.minimum(white, 0.95))
 
 
@@ -189,7 +189,7 @@ def _rim_glints(hits: Hits, rng: np.random.Generator) -> Floats:
     return np.asarray(rim * np.clip(strength, 0, 1))
 
 
-def _pip_glints(hits: Hits, distance: Floats, way: Floats, rng: np.random.Generator) -> Floats:
+def _pip_glints(hits: Hits, distance: Floats, way: Floats, value: int, rng: np.random.Generator) -> Floats:
     """Polishing leaves a face sunken round its pips, so a lamp overhead draws bright arcs beside them."""
     x, y, z = hits.point
     bearing = np.arctan2(way[1], way[0]) + rng.uniform(0, math.tau)
@@ -198,6 +198,7 @@ def _pip_glints(hits: Hits, distance: Floats, way: Floats, rng: np.random.Genera
     )
     width = rng.uniform(0.12, 0.4)
     middle = 1 + width * rng.uniform(0.4, 1.6) + rng.uniform(0, 0.2) * np.sin(2 * bearing)
+    middle += rng.uniform(0, 1) / max(value, 1)  # a lone pip's hollow spreads over the face
     ring = np.clip(1.4 - np.abs(distance - middle) / width, 0, 1)
     patch = np.clip(
         1.5 - np.hypot(x - rng.normal(0, 0.3), y - rng.normal(0, 0.3)) * rng.uniform(0, 1.5), 0, 1

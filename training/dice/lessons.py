@@ -30,7 +30,9 @@ def train_finder(scenes: Sequence[Scene], minutes: float, from_nothing: bool, rn
 
     def step() -> Losses:
         patches, maps = finder_batch(scenes, rng, _FINDER_BATCH)
-        given, wanted = finder(_tensor(patches)), torch.from_numpy(maps)
+        with _quickest_precision():
+            given = finder(_tensor(patches)).float()
+        wanted = torch.from_numpy(maps)
         heat = wanted[:, 0]
         surprise = functional.binary_cross_entropy_with_logits(given[:, 0], heat, reduction="none")
         focus = (given[:, 0].sigmoid() - heat).square()
@@ -59,7 +61,8 @@ def train_reader(scenes: Sequence[Scene], minutes: float, from_nothing: bool, rn
 
     def step() -> Losses:
         crops, classes, corrections = batches.draw(_READER_BATCH)
-        logits, given = reader(_tensor(crops))
+        with _quickest_precision():
+            logits, given = (output.float() for output in reader(_tensor(crops)))
         batches.revisit(logits.detach().softmax(1).numpy()[range(_READER_BATCH), classes] < 0.7)
         is_die = torch.from_numpy(classes != NOT_A_DIE)
         misplaced = (given - torch.from_numpy(corrections)).abs().sum(1)
@@ -73,6 +76,11 @@ def train_reader(scenes: Sequence[Scene], minutes: float, from_nothing: bool, rn
 
     steps = fit(reader, step, minutes, 3e-3 if from_nothing else 8e-4, save)
     print(f"The dice reader saw {steps * _READER_BATCH} crops.")
+
+
+def _quickest_precision() -> torch.autocast:
+    """16-bit floats train 1.7 times as fast where the processor has them, and far slower elsewhere."""
+    return torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())
 
 
 def _tensor(pictures: Picture) -> torch.Tensor:

@@ -6,6 +6,7 @@ import string
 import cv2
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from companion.sim.canvas import Bgr, Picture, hsv, paste, placement, random_colour, rounded_mask
 from companion.vision.dice import shrink
@@ -18,7 +19,7 @@ _FONTS = (cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_TR
 
 
 def draw_lookalike(picture: Picture, at: tuple[float, float], size: float, rng: Generator) -> None:
-    kinds = (_disc, _disc, _tile, _tile, _tile_block, _slab, _dots, _finger, _word, _word, _knot)
+    kinds = (_disc, _disc, _tile, _tile, _tile_block, _slab, _dots, _finger, _word, _word, _knot, _burst)
     sprite = kinds[rng.integers(len(kinds))](rng)
     scale = size / _SPRITE
     if scale < 0.5:
@@ -104,6 +105,17 @@ def _word(rng: Generator) -> Picture:
     return np.dstack([face, (mask * min(1, rng.uniform(0.1, 1.5))).astype(np.uint8)])
 
 
+def _burst(rng: Generator) -> Picture:
+    """A star of many colours on paper, as on a joker."""
+    face, mask = _filled(rounded_mask(2 * _SPRITE, 2 * _SPRITE, 8), _colour(rng))
+    rays = _star(rng) * rng.uniform(1.2, 1.6) + _SPRITE
+    cv2.fillPoly(face, [(rays + rng.normal(0, 2, 2)).astype(np.int32)], _colour(rng), cv2.LINE_AA)
+    for index, ray in enumerate(rays):
+        wedge = np.array([(_SPRITE, _SPRITE), rays[index - 1], ray], np.int32)
+        cv2.fillPoly(face, [wedge], hsv(360 * index / len(rays), 0.9, 0.9), cv2.LINE_AA)
+    return np.dstack([face, mask])
+
+
 def _knot(rng: Generator) -> Picture:
     """A dark spot in a faint halo: a knot in wood, a stain or a screw."""
     face, mask = _filled(np.zeros((_SPRITE, _SPRITE), np.uint8), hsv(25, rng.random(), rng.uniform(0, 0.3)))
@@ -159,10 +171,7 @@ def _sign(face: Picture, rng: Generator) -> None:
     height, width = face.shape[:2]
     ink = _colour(rng)
     if rng.random() < 0.2:
-        points = 2 * int(rng.integers(4, 9))
-        angles = np.arange(points) * math.tau / points
-        radii = rng.uniform(15, 30) * np.where(np.arange(points) % 2, rng.uniform(0.35, 0.55), 1)
-        star = np.stack([width / 2 + radii * np.cos(angles), height / 2 + radii * np.sin(angles)], axis=1)
+        star = _star(rng) + np.array([width, height]) / 2
         cv2.fillPoly(face, [star.astype(np.int32)], ink, cv2.LINE_AA)
         return
     text = "".join(rng.choice(list(_SIGNS), rng.choice([1, 1, 2, 2, 3])))
@@ -171,3 +180,11 @@ def _sign(face: Picture, rng: Generator) -> None:
     (text_width, text_height), _ = cv2.getTextSize(text, font, scale, thickness)
     origin = (width - text_width) // 2, (height + text_height) // 2
     cv2.putText(face, text, origin, font, scale, ink, thickness, cv2.LINE_AA)
+
+
+def _star(rng: Generator) -> NDArray[np.float64]:
+    """Its corners, round (0, 0)."""
+    points = 2 * int(rng.integers(4, 12))
+    angles = np.arange(points) * math.tau / points
+    radii = rng.uniform(15, 30) * np.where(np.arange(points) % 2, rng.uniform(0.35, 0.7), 1)
+    return np.stack([radii * np.cos(angles), radii * np.sin(angles)], axis=1)

@@ -15,10 +15,11 @@ from training.dice.scenes import SCENE, Scene, lookalike_scene, random_scene, sc
 from training.marks.pool import load_pool
 
 _VIEWS_OF_A_BOARD = 16
+_LEAST_CARD_SCENES = 2000
 
 
 def render_pool(rng: Generator, dice_scenes: int) -> list[Scene]:
-    cards, boards = load_pool(dice_scenes).scenes, _board_views(rng)
+    cards, boards = load_pool(_LEAST_CARD_SCENES).scenes, _board_views(rng)
 
     def card_view() -> Picture:
         if rng.random() < 0.75:
