@@ -57,7 +57,8 @@ def fit_cards(marks: Sequence[Mark], deck: DeckProfile, px_per_mm: float, slack:
         return []
     proposals = propose(marks, deck, px_per_mm, slack)
     matches = proposals.matches
-    free, fits = np.ones(len(marks), bool), []
+    free = np.ones(len(marks), bool)
+    fits: list[Fit] = []
     while True:
         held = (proposals.gains > 0) & free[matches]
         counts = held.sum(axis=1)

@@ -173,7 +173,7 @@ class _Problem:
         return np.asarray(((counts == 3) | (opposite & (counts == 2))) & (self.corners == 4))
 
     def straddling(self, matches: Indices, held: Flags) -> Flags:
-        """Whether another card's mark shows between a pose's own, as when it takes two strips for one card."""
+        """Whether another card's mark shows between a pose's own, as when two strips pass for one card."""
         straddles = np.zeros(len(held), bool)
         for here, there in combinations(range(len(self.places)), 2):
             side = self.places[there] - self.places[here]

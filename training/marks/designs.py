@@ -79,7 +79,7 @@ def _inks(rng: Generator, near_2016: bool) -> dict[Colour, Bgr]:
 
 
 def _lettering(rng: Generator, families: Families, look: Look, near_2016: bool) -> Lettering:
-    faces = families[rng.integers(len(families))]
+    faces = families[int(rng.integers(len(families)))]
     heavy = rng.random() < (0.75 if near_2016 or look is Look.TILE else 0.5)
     marked = rng.random() < (0.25 if look is Look.TILE else 0.5 if near_2016 else 0.75)
     return Lettering(

@@ -78,7 +78,8 @@ def _lay_out(rng: Generator, design: DeckDesign, px_per_mm: float) -> list[tuple
     laid = []
 
     def anywhere(margin: float) -> Pose:
-        return Pose(*(span * rng.uniform(margin, 1 - margin, 2)), rng.uniform(0, 2 * math.pi))
+        x, y = span * rng.uniform(margin, 1 - margin, 2)
+        return Pose(x, y, rng.uniform(0, 2 * math.pi))
 
     for chance, printer in ((0.13, print_back), (0.15, print_level_card)):
         if rng.random() < chance and design.look is not Look.TILE:
