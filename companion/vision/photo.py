@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from companion.table.deck import DeckProfile
 from companion.table.layout import TableProfile
 from companion.table.view import Layout, SeenDie, SeenStones
+from companion.vision.board.prints import is_printed_die, without_print
 from companion.vision.board.stones import StoneReader
 from companion.vision.board.tracker import TableTracker
 from companion.vision.cards import CardReader
@@ -26,19 +27,18 @@ class PhotoView:
 
 class PhotoReader:
     def __init__(self, deck: DeckProfile, table: TableProfile | None = None) -> None:
-        self._cards, self._dice, self._table = CardReader(deck), DiceReader(), table
+        self._cards, self._dice = CardReader(deck), DiceReader()
         self._board = (TableTracker(table), StoneReader(table)) if table and table.has_board else None
 
     def read(self, picture: NDArray[np.uint8]) -> PhotoView:
         if self._board is None:
-            layout = self._cards.read(picture)
-            return PhotoView(layout, self._dice.read(picture))
+            return PhotoView(self._cards.read(picture), self._dice.read(picture))
         tracker, stones = self._board
         located = tracker.locate(picture)
         scale = None if located.board_lost else located.px_per_mm
         return PhotoView(
-            self._cards.read(picture, scale),
-            self._dice.read(picture, scale),
+            without_print(self._cards.read(picture, scale), located),
+            tuple(die for die in self._dice.read(picture, scale) if not is_printed_die(located, die)),
             stones.read(located),
             located.board_lost,
         )

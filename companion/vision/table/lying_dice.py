@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from companion.table.outlines import disc
 from companion.table.table_view import LyingDie
 from companion.table.view import SeenDie
+from companion.vision.board.prints import is_printed_die
 from companion.vision.dice import DiceReader
 from companion.vision.table.anchor import Anchor
 from companion.vision.table.grid import Mask, blobs
@@ -56,8 +57,8 @@ class LyingDice:
         for die in self._read(overview, due & grid.grown(signs, _REACH_MM)):
             near = _SAME_PLACE_MM * overview.px_per_mm
             taken = any(known.anchor.distance(die.at, located) < 2 * near for known in kept)
-            is_print = die.confidence < _SURE_ON_A_CARD and grid.share(cards, (die.at,))
-            if taken or is_print or grid.share(hidden, disc(die.at, reach)):
+            is_mark = die.confidence < _SURE_ON_A_CARD and grid.share(cards, (die.at,))
+            if taken or is_mark or grid.share(hidden, disc(die.at, reach)):
                 continue
             same = (
                 known.lying.since
@@ -73,7 +74,7 @@ class LyingDice:
             left, top, right, bottom = overview.grid.box(blob, _MARGIN_MM)
             px_per_mm = overview.px_per_mm_at(((left + right) / 2, (top + bottom) / 2))
             for die in self._reader.read(overview.located.frame[top:bottom, left:right], px_per_mm):
-                at = die.at[0] + left, die.at[1] + top
-                if overview.grid.holds(blob, at):
-                    dice.append(replace(die, at=at))
+                placed = replace(die, at=(die.at[0] + left, die.at[1] + top))
+                if overview.grid.holds(blob, placed.at) and not is_printed_die(overview.located, placed):
+                    dice.append(placed)
         return dice

@@ -1,0 +1,58 @@
+"""Tells what is printed on the board or the cloth from what lies on it."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from companion.table.geometry import Outline
+from companion.table.outlines import bounds, disc
+from companion.table.view import Layout, SeenDie
+from companion.vision.board.light import Floats, Picture
+from companion.vision.board.located import LocatedTable
+from companion.vision.board.resample import Window, grey, size_of
+
+_SIDE_PX = 48  # Things are compared at this size, which forgives a slight misalignment.
+# Print correlates with its taught self by 0.9, or 0.7 with a stone on it. What covers it stays below 0.4.
+_LEAST_LIKENESS = 0.6
+_MARK_RADIUS_MM = 8
+
+
+def shows_print(located: LocatedTable, outline: Outline) -> bool:
+    """Whether the empty table's own pattern is seen within the outline, so that nothing lies there."""
+    left, top, right, bottom = np.clip(bounds(outline), 0, size_of(located.frame) * 2).tolist()
+    if min(right - left, bottom - top) < 2:
+        return False
+    shrink = max(1, min(right - left, bottom - top) / _SIDE_PX)
+    empty, known = located.empty((left, top, right, bottom), shrink)
+    window = Window((left, top), size_of(empty), 1 / shrink)
+    inside = (known & window.mask(outline)) > 0
+    now, then = (_detail(picture)[inside] for picture in (window.cut(located.frame)[0], empty))
+    return bool(now @ then > _LEAST_LIKENESS * np.linalg.norm(now) * np.linalg.norm(then))
+
+
+def is_printed_die(located: LocatedTable, die: SeenDie) -> bool:
+    return shows_print(located, disc(die.at, die.size / 2))
+
+
+def without_print(layout: Layout, located: LocatedTable) -> Layout:
+    """Leaves out the marks that are print, and the groups that are nothing else."""
+    real = [
+        index
+        for index, group in enumerate(layout.groups)
+        if not all(shows_print(located, card.outline) for card in group.cards)
+    ]
+    reach = _MARK_RADIUS_MM * (layout.px_per_mm or located.px_per_mm or 1)
+    renumbered: dict[int | None, int | None] = {None: None, **{old: new for new, old in enumerate(real)}}
+    return replace(
+        layout,
+        groups=tuple(layout.groups[index] for index in real),
+        marks=tuple(mark for mark in layout.marks if not shows_print(located, disc(mark.at, reach))),
+        neighbours=tuple((real.index(a), real.index(b)) for a, b in layout.neighbours if {a, b} <= {*real}),
+        doubts=tuple(replace(d, group=renumbered[d.group]) for d in layout.doubts if d.group in renumbered),
+    )
+
+
+def _detail(picture: Picture) -> Floats:
+    shades = grey(picture).astype(np.float32)
+    return np.asarray(cv2.GaussianBlur(shades, (0, 0), 1) - cv2.GaussianBlur(shades, (0, 0), 4), np.float32)
