@@ -59,9 +59,12 @@ class Draft:
     start: State
     state: State
     used: Used
+    # The turn is assumed to be over by this time, because another player's was seen.
+    over_by: float = inf
     moves: list[Drafted] = field(default_factory=list)
-    # When the turn ended, if it has.
+    # When the turn ended, if it has, and when it was last seen to be open.
     ended: float | None = None
+    open_at: float = -inf
     # How unlikely the things are that nobody saw. See `search`.
     cost: float = 0
     # Cards that nobody saw may lie under the player's top discard.
@@ -85,8 +88,15 @@ class Draft:
     def ends_round(self) -> bool:
         return ends_round(self.start, self.state)
 
+    @property
+    def pile_in_sight(self) -> bool:
+        """A discard that still lay there when the turn was over would have been seen."""
+        pile = self.memory.pile(self.player)
+        return pile.visible or pile.seen_at >= self.over_by
+
     def changes(self, player: Player) -> list[Change]:
-        return self.memory.pile(player).changes()[self.used.piles.get(player.name, 0) :]
+        unused = self.memory.pile(player).changes()[self.used.piles.get(player.name, 0) :]
+        return [change for change in unused if change.sight.after < self.over_by]
 
     def use_changes(self, player: Player, count: int) -> None:
         piles = self.used.piles

@@ -21,8 +21,11 @@ from companion.rules.groups import Group
 from companion.rules.legal import accepted_cards
 from companion.rules.state import Player, State
 from companion.table.geometry import Outline
+from companion.table.outlines import disc
 
 _SHOWN_CARDS = 3
+# From the middle of a card to well within a group that is laid beside it.
+_NEXT_GROUP_MM = 130
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,10 +93,8 @@ def _wrong_level(case: Case, player: Player, rows: list[Row]) -> Offence | Uncle
         place = (reading.unclear.outline,)
         question = Question(Topic.WHICH_CARD, (*reading.options, None), name, reading.unclear.card, place)
         return Unclear(reading.unclear, question) if blame.ended else None
-    fault, seat = reading.laying.faults[0], case.memory.seat(player)
-    lacking = isinstance(fault, faults.MissingPart | faults.TooShort)
-    # The rest of the level may lie under an arm.
-    veiled = lacking and (seat is None or seat.hidden or case.memory.cover.hides([c.outline for c in cards]))
+    fault = reading.laying.faults[0]
+    veiled = isinstance(fault, faults.MissingPart | faults.TooShort) and _may_hide_more(case, player, cards)
     culprits = cards if fault.group is None else reading.cards[fault.group]
     culprits = culprits if fault.index is None else [culprits[fault.index]]
     foul = Foul(
@@ -109,6 +110,16 @@ def _wrong_level(case: Case, player: Player, rows: list[Row]) -> Offence | Uncle
         ("level", name), foul, [card for card in cards if card.clear and not card.covered]
     )
     return replace(offence, veiled=veiled)
+
+
+def _may_hide_more(case: Case, player: Player, cards: list[KnownCard]) -> bool:
+    """The rest of a level may lie under an arm, unless that rested well away before the first card came."""
+    memory, seat = case.memory, case.memory.seat(player)
+    if seat is None or memory.cover.hides([card.outline for card in cards]):
+        return True
+    around = [disc(card.at, _NEXT_GROUP_MM * memory.view.px_per_mm) for card in cards]
+    rested = memory.placed(player).clear < min(card.absent for card in cards)
+    return seat.hidden and (not rested or memory.cover.hides(around))
 
 
 def _laid_in(case: Case, turn: PastTurn, cards: list[KnownCard]) -> bool:
@@ -248,9 +259,13 @@ def _stray_discards(case: Case, state: State) -> Iterator[Offence]:
     for owner in state.players:
         changes = turn.changes(owner)
         put = changes[-1] if changes and owner.name != name else None
-        if not (put and put.looks is Looks.PUT and put.card and put.sight.top):
+        if not (put and put.card and put.sight.top):
             continue
         begun = state.step not in BOARD_STEPS if state.setup.has_board else bool(turn.moves)
+        # A card that was not known may have been uncovered, but nobody draws before moving the tower.
+        early = state.setup.has_board and not begun and case.memory.tower(state.current).visible
+        if not (put.looks is Looks.PUT or (early and put.looks is Looks.LIKELY_PUT and not put.sight.reread)):
+            continue
         moved = state.setup.has_board and bool(stands(turn, owner))
         if begun and not moved:
             player, move = name, moves.Discard((put.card,), pile=owner.name)

@@ -53,6 +53,10 @@ def _names_discard(case: Case, turn: PastTurn, changes: list[Change]) -> int:
             n for n, c in enumerate(changes, 1) if c.looks is not Looks.TAKEN and logged in (None, c.card)
         )
         done = next(shows, 0)
+        if done and (its_turn or any(each.player.name == turn.player for each in case.pending)):
+            # The card on top may as well be the discard of the turn since.
+            line.awaited = False
+            return done
     elif first.looks is Looks.NAMED:
         done = int(logged is None and line.shaky)
     else:

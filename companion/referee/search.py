@@ -5,7 +5,9 @@ Turns whose end was seen cost nothing. Others are assumed, at a cost, only to ex
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from math import inf
+from typing import NamedTuple
 
 from companion.referee.draft import Draft, Used
 from companion.referee.first_step import BOARD_STEPS, stands
@@ -31,11 +33,19 @@ _PASSED_OVER = 50
 # What it costs to leave something on the table unexplained.
 _NEW_ROLL = 1.5
 _CARD_ADDED = 5
+_TAKEN_BACK = 7
 _LEVEL_LAID = 10
 _TURN_PLAYED = 40
 
 # More turns than this are not caught up in one go.
 _LONGEST = 30
+
+
+class _Sign(NamedTuple):
+    """Something that another player's turn would explain, and when it was seen."""
+
+    cost: float
+    at: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,17 +64,24 @@ class Search:
         """The present turn, ended by a discard whether or not one was seen."""
         return draft_turn(self._blank(state, used), Assume.DISCARD)
 
-    def _blank(self, state: State, used: Used) -> Draft:
-        return Draft(self.memory, self.survey, state, state, used)
+    def _blank(self, state: State, used: Used, over_by: float = inf) -> Draft:
+        return Draft(self.memory, self.survey, state, state, used, over_by)
 
     def _best(
         self, state: State, used: Used, spare: int, limit: float, depth: int
     ) -> tuple[float, list[Draft]]:
         seen = draft_turn(self._blank(state, used))
-        if seen.ended is not None:
-            return self._going_on(seen, spare, limit, depth)
-        cost, turns = self._unexplained(seen), [seen]
-        if cost and spare:
+        signs = list(self._signs_of_others(self._blank(state, used), seen))
+        doubt = sum(sign.cost for sign in signs)
+        if seen.ended is None:
+            doubt += self._unexplained(seen)
+            cost, turns = doubt, [seen]
+        else:
+            cost, turns = self._going_on(seen, spare, limit - doubt, depth)
+            cost += doubt
+        if doubt and spare:
+            if signs and not state.setup.has_board:
+                seen = draft_turn(self._blank(state, used, min(sign.at for sign in signs)))
             for turn in self._assumptions(seen, used, min(cost, limit)):
                 rival = self._going_on(turn, spare - 1, min(cost, limit), depth)
                 if rival[0] < cost:
@@ -85,7 +102,8 @@ class Search:
         if not seen.start.setup.has_board and len(seen.start.players) > 2 and (unwatched or covered):
             options[Assume.SKIP] = _UNSEEN_SKIP
         for assume, cost in options.items():
-            if cost < limit and (turn := draft_turn(self._blank(seen.start, used), assume)).ended is not None:
+            blank = self._blank(seen.start, used, seen.over_by)
+            if cost < limit and (turn := draft_turn(blank, assume)).ended is not None:
                 turn.cost = cost
                 yield turn
         if seen.start.step is Step.ROLL and unwatched and limit > _PASSED_OVER:
@@ -104,27 +122,43 @@ class Search:
             return _FORGOT_TO_MOVE if any(change.looks is Looks.PUT for change in changed) else inf
         if may_have_ended(seen) or (changed and seen.state.action is Action.SWAP):
             return _HINTED
-        if not pile.visible:
+        if not seen.pile_in_sight:
             return _OUT_OF_SIGHT
         if pile.stirred > began or (pile.top and pile.top.card and not pile.top.card.is_number):
             return _ON_ITS_LIKE
         # In the board game the next player's stones show that this turn is over.
         return _VANISHED if unwatched or pile.unwatched > began or seen.start.setup.has_board else inf
 
+    def _signs_of_others(self, blank: Draft, turn: Draft) -> Iterator[_Sign]:
+        """What the other players did while the turn was still open. On the board, the stones keep the order."""
+        state, ended = blank.state, turn.ended is not None
+        if ended and state.setup.has_board:
+            return
+        until, lying = turn.open_at if ended else inf, self.survey(state)
+        discards = [each.move.cards[-1] for each in turn.moves if isinstance(each.move, moves.Discard)]
+        for other in state.players:
+            if other.name == blank.player.name:
+                continue
+            changes = [change for change in blank.changes(other) if change.at <= until]
+            for change, later in zip_longest(changes, changes[1:]):
+                if change.looks is not Looks.PUT:
+                    continue
+                if not (ended and later and later.looks is Looks.TAKEN):
+                    yield _Sign(_TURN_PLAYED, change.at)
+                elif change.card not in discards:
+                    yield _Sign(_TAKEN_BACK, change.at)
+            rows = lying.loose.get(other.name, [])
+            cards = [card for row in rows for card in row.cards]
+            if not other.laid and any(card.absent >= blank.used.began for card in cards):
+                reading = read_level(state, other.name, rows, self.memory.view.px_per_mm)
+                if reading and reading.valid and (at := max(card.since for card in cards)) <= until:
+                    yield _Sign(_LEVEL_LAID, at)
+
     def _unexplained(self, turn: Draft) -> float:
         state, name, cost = turn.state, turn.player.name, 0.0
         lying = self.survey(state)
-        for other in state.players:
-            if other.name == name:
-                continue
-            cost += _TURN_PLAYED * sum(change.looks is Looks.PUT for change in turn.changes(other))
-            if state.setup.has_board:
-                cost += _TURN_PLAYED * bool(stands(turn, other))
-            rows = lying.loose.get(other.name)
-            if rows and not other.laid and any(c.absent >= turn.used.began for r in rows for c in r.cards):
-                reading = read_level(state, other.name, rows, self.memory.view.px_per_mm)
-                cost += _LEVEL_LAID * bool(reading and reading.valid)
         if state.setup.has_board:
+            cost += _TURN_PLAYED * sum(bool(stands(turn, p)) for p in state.players if p.name != name)
             rolled = any(roll.at > turn.used.rolls for roll in self.memory.rolls.fresh)
             if state.step not in BOARD_STEPS:
                 cost += _NEW_ROLL * rolled + _TURN_PLAYED * bool(stands(turn, turn.player))
@@ -143,7 +177,7 @@ def count_certain(turns: list[Draft]) -> int:
     for count, turn in enumerate(turns, 1):
         # In the card games a bare discard may as well be one out of turn, which is about to be taken back.
         bare = all(isinstance(each.move, moves.Take | moves.Discard) for each in turn.moves)
-        doubted = assumed and bare and len(turn.start.players) > 2 and not _has_strays(turn)
+        doubted = assumed and bare and not _has_strays(turn)
         if turn.ends_round or (turn.ended is not None and turn.cost <= _HINTED and not doubted):
             certain = count
         assumed = turn.cost >= _VANISHED and not turn.broken

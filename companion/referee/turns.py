@@ -109,7 +109,8 @@ def _ending(draft: Draft, puts: list[int]) -> _Ending | None:
         return put
     for other in draft.state.players:
         placed = memory.placed(other)
-        if placed.new and other.name != player.name and other.name not in draft.used.skips:
+        new = placed.new and placed.after < draft.over_by
+        if new and other.name != player.name and other.name not in draft.used.skips:
             is_next = other.name == draft.state.left_of(player.name).name
             if other.skipped:
                 _second_skip(draft, other)
@@ -205,7 +206,7 @@ def _uncovers(change: Change) -> bool:
 def _play(draft: Draft, ending: _Ending | None, ends: bool) -> None:
     if draft.state.step is Step.SWAP:
         return
-    player, until = draft.player, ending.at if ending else inf
+    player, until = draft.player, ending.at if ending else draft.over_by
     rows = draft.survey(draft.state).loose.get(player.name)
     if rows and not player.laid:
         reading = read_level(draft.state, player.name, rows, draft.memory.view.px_per_mm)
@@ -242,7 +243,7 @@ def _end(draft: Draft, ending: _Ending) -> None:
             if any(not draft.play(Drafted(move, shaky=shaky)) for move in tries)
             else draft.play(tries[2])
         )
-    draft.ended = None if refusal else ending.at
+    draft.ended, draft.open_at = None if refusal else ending.at, ending.after
 
 
 def _discard(card: Card | None, first: tuple[Card, ...] = ()) -> moves.TurnMove:
@@ -257,7 +258,7 @@ def _end_unseen(draft: Draft, assume: Assume) -> None:
         move: moves.TurnMove = moves.PlaySkip(draft.state.left_of(player.name).name)
     else:
         move = moves.Discard((pile.top.card if pile.top and may_have_ended(draft) else None,))
-    vanished = pile.visible and move == moves.Discard((None,)) and pile.stirred < draft.used.began
-    if not draft.play(Drafted(move, awaited=not pile.visible or assume is Assume.SKIP)):
+    vanished = draft.pile_in_sight and move == moves.Discard((None,)) and pile.stirred < draft.used.began
+    if not draft.play(Drafted(move, awaited=not draft.pile_in_sight or assume is Assume.SKIP)):
         draft.ended, draft.gap = max(draft.used.began, draft.used.moved), not vanished
         draft.used = replace(draft.used, vanished=player.name if vanished else None)

@@ -14,7 +14,7 @@ from companion.sim.events import Event, Foul, What
 from companion.sim.habits import Habits, between_turns
 from companion.sim.pieces import Cards, Pieces
 from companion.sim.players import SimulatedGame
-from companion.sim.scene import Arm, Discard, LaidGroup, Scene, SeatScene, Spot, Where
+from companion.sim.scene import Arm, Discard, LaidGroup, Lie, Scene, SeatScene, Spot, Where
 
 USUAL = Habits()
 _TURN_ENDS = (What.DISCARD, What.SKIP, What.MASTER, What.PASS)
@@ -154,7 +154,7 @@ class Director:
             if skip := SKIP in lying:
                 lying.remove(SKIP)
             groups = tuple(
-                replace(seat.groups[index], cards=cards) if index < len(seat.groups) else LaidGroup(cards)
+                _changed(seat.groups[index], cards) if index < len(seat.groups) else LaidGroup(cards)
                 for index, cards in enumerate(pieces.groups[name])
             )
             pile = self._piled(seat.pile, pieces.piles[name])
@@ -176,6 +176,12 @@ class Director:
             (n for n, (was, card) in enumerate(zip(old, cards, strict=False)) if was.card != card), len(old)
         )
         return (*old[: min(same, len(cards))], *(Discard(card, next(self._throws)) for card in cards[same:]))
+
+
+def _changed(group: LaidGroup, cards: Cards) -> LaidGroup:
+    """A squared-up group takes a card on top. For any other change, it is spread out again."""
+    spread = group.lie is Lie.SQUARED and group.cards not in (cards, cards[:-1])
+    return replace(group, cards=cards, lie=Lie.SPREAD if spread else group.lie)
 
 
 def _with_seat(scene: Scene, number: int, seat: SeatScene) -> Scene:

@@ -73,7 +73,7 @@ class Pile:
         # When the top card last came to lie anew, and when the pile was last out of sight for a spell.
         self.stirred = -inf
         self.unwatched = -inf
-        self._seen_at = -inf
+        self.seen_at = -inf
         self._hidden_from: float | None = None
         self._since = -1
         self._stack: Stack = ()
@@ -99,12 +99,12 @@ class Pile:
             self.unwatched = now
         if pile.top is None:
             if self.top or (self._stack and not self._trail):
-                self._note(Sight(None, self._seen_at, now))
+                self._note(Sight(None, self.seen_at, now))
         elif self.top is None or pile.top is not self.top.seen:
             self._read(pile, now, px_per_mm)
         elif pile.since != self._since:
             self.stirred = now
-        self._seen_at, self._since, self._hidden_from = now, pile.since, None
+        self.seen_at, self._since, self._hidden_from = now, pile.since, None
 
     def changes(self) -> list[Change]:
         """What has happened that the game has not accounted for, oldest first."""
@@ -131,7 +131,7 @@ class Pile:
         """Starts afresh from what the game knows. A top card that differs from it is a change."""
         self._stack, self._trail, self._changes = stack, [], None
         if self.top or (self.visible and stack):
-            self._trail.append(Sight(self.top, -inf, self._seen_at))
+            self._trail.append(Sight(self.top, -inf, self.seen_at))
 
     def reopen(self) -> None:
         """The game has forgotten the discard of the top card."""
@@ -162,10 +162,10 @@ class Pile:
             if same_card and pile.since != self._since:
                 self.stirred = now
             if (self.top.card != was or self.top.clear > was_clear) and not self._trail:
-                self._note(Sight(self.top, self._seen_at, now, under, reread=True))
+                self._note(Sight(self.top, self.seen_at, now, under, reread=True))
             self._changes = None
         else:
-            self._note(Sight(KnownCard(seen, self._seen_at, now), self._seen_at, now, under))
+            self._note(Sight(KnownCard(seen, self.seen_at, now), self.seen_at, now, under))
 
     def _note(self, sight: Sight) -> None:
         self._last_top, self.top = self.top, sight.top

@@ -29,10 +29,10 @@ class Placed:
     # Their number last changed after `after`, and by `at`.
     after: float = -inf
     at: float = -inf
-    seen_at: float = -inf
     keep: bool = False
-    # When a part of the seat was last out of sight.
+    # When a part of the seat was last out of sight, and when all of it was last in sight.
     covered: float = -inf
+    clear: float = -inf
 
     @property
     def new(self) -> bool:
@@ -119,7 +119,10 @@ class TableMemory:
         return cards + [top for top in tops if top and top.doubtful]
 
     def _see_placed(self, placed: Placed, seat: SeatView) -> None:
-        placed.covered = self.now if seat.hidden else placed.covered
+        if seat.hidden:
+            placed.covered = self.now
+        else:
+            placed.clear = self.now
         loose = [*seat.lone, *([seat.skip] if seat.skip else [])]
         for group in seat.groups:
             if group.cards[0].card == SKIP and all(seen.card == SKIP for seen in group.cards):
@@ -129,9 +132,9 @@ class TableMemory:
         if len(skips) < len(placed.skips) and self.cover.hides([seen.outline for seen in placed.skips]):
             return
         if len(skips) != len(placed.skips):
-            placed.after, placed.at = placed.seen_at, self.now
+            placed.after = self.cover.last_seen([seen.outline for seen in skips], self.now)
+            placed.at = self.now
         placed.skips, placed.known = skips, min(placed.known, len(skips))
-        placed.seen_at = self.now
 
 
 def seat_of(player: Player) -> int:
