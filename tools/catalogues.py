@@ -16,13 +16,15 @@ from babel.messages.extract import extract
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
-from companion.wording.language import LOCALES
+from companion.wording.language import LANGUAGES, LOCALES
 
 PACKAGE = LOCALES.parents[1]
-LANGUAGES = ("de", "it", "nl")
+TRANSLATED = [code for code in LANGUAGES if code != "en"]
 HEADER = "# Translated by a language model, in the terms of the rulebooks."
 # Fixed, so that the files change only when a message does.
 DATE = datetime(2026, 1, 1, tzinfo=UTC)
+# Babel would give Italian a third form, for millions.
+PLURALS = "nplurals=2; plural=(n != 1);"
 _IN_KV = re.compile(r"""\b_\("(?:[^"\\]|\\.)*"\)""")
 
 MessageId = str | tuple[str, str]
@@ -64,10 +66,11 @@ def updated(language: str, wanted: dict[MessageId, str]) -> Catalog:
     )
     new.msgid_bugs_address = new.last_translator = ""
     new.language_team = language
+    new.mime_headers = [("Plural-Forms", PLURALS)]
     for message, file in wanted.items():
         known = old.get(message)
         blank = "" if isinstance(message, str) else ("", "")
-        new.add(message, known.string if known and known.id == message else blank, [(file, None)])
+        new.add(message, known.string if known and known.id == message else blank, [(file, 0)])
     return new
 
 
@@ -90,7 +93,7 @@ def write_catalogue(catalogue: Catalog) -> None:
 
 def main() -> int:
     wanted, missing = messages(), 0
-    for language in LANGUAGES:
+    for language in TRANSLATED:
         catalogue = updated(language, wanted)
         write_catalogue(catalogue)
         for message in untranslated(catalogue):

@@ -25,7 +25,7 @@ PATIENCE_SECONDS = 120
 _seconds = count(1)
 
 
-class Touch(MotionEvent):
+class Touch(MotionEvent):  # type: ignore[misc]
     def __init__(self, at: Point, seconds: float) -> None:
         super().__init__("finger", seconds, at, is_touch=True, type_id="touch")
         self.time_start = seconds
@@ -39,8 +39,8 @@ class Touch(MotionEvent):
 class Finger:
     """Without `paint`, frames are laid out and prepared, but OpenGL is not asked for pixels."""
 
-    def __init__(self, shell: Shell, *, paint: bool = False) -> None:
-        self.shell, self.paint = shell, paint
+    def __init__(self, shell: Shell, *, paint: bool = False, patience: float = PATIENCE_SECONDS) -> None:
+        self.shell, self.paint, self.patience = shell, paint, patience
         self.taps = 0
         EventLoop.ensure_window()
         Clock._max_fps = 0
@@ -63,7 +63,7 @@ class Finger:
         self.frame()
 
     def wait(self, until: Callable[[], object], what: str = "") -> None:
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + self.patience
         self.frame()
         while not until():
             if time.monotonic() > deadline:

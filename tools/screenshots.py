@@ -19,14 +19,14 @@ from companion.store.games import GameStore
 from companion.store.profiles import load_deck
 from companion.store.settings import Settings
 from companion.ui.window import open_window
+from companion.wording.language import LANGUAGES
 
 if TYPE_CHECKING:
     from tools.finger import Finger
-    from tools.tours import Tour
+    from tools.tours.staging import Tour
 
 Size = tuple[int, int]
 SIZES = {"800x480": (800, 480), "1280x720": (1280, 720), "720x1280": (720, 1280)}
-LANGUAGES = ("de", "en", "it", "nl")
 # Every size is drawn in a corner of one window, since not all of SDL's drivers can resize theirs.
 WINDOW = (1280, 1280)
 SHEET_WIDTH, SHEET_HEIGHT = 2000, 1700
@@ -34,7 +34,8 @@ SHEET_WIDTH, SHEET_HEIGHT = 2000, 1700
 
 def stops(tour: "Tour", language: Any, sizes: Sequence[Size]) -> Iterator[tuple[str, Size, "Finger"]]:
     """Takes the tour in LEVEL8_HOME, and halts on each of its screens at each size."""
-    from companion.ui.app import Equipment, Touchscreen
+    from companion.ui.app import Touchscreen
+    from companion.ui.equipment import Equipment
     from tools.finger import Finger
 
     equipment = Equipment(
@@ -75,9 +76,9 @@ def write_sheets(files: list[Path], stem: Path) -> None:
 
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--language", "languages", multiple=True, type=click.Choice(LANGUAGES), default=LANGUAGES)
+@click.option("--language", "languages", multiple=True, type=click.Choice([*LANGUAGES]), default=[*LANGUAGES])
 @click.option("--size", "sizes", multiple=True, type=click.Choice(list(SIZES)), default=list(SIZES))
-@click.option("--tour", "wanted", multiple=True, help="Only this function of tools/tours.py.")
+@click.option("--tour", "wanted", multiple=True, help="Only this function of tools/tours.")
 def main(folder: Path, languages: Sequence[str], sizes: Sequence[str], wanted: Sequence[str]) -> None:
     open_window("offscreen", WINDOW)
     from tools.tours import TOURS
@@ -85,7 +86,7 @@ def main(folder: Path, languages: Sequence[str], sizes: Sequence[str], wanted: S
     files: dict[str, list[Path]] = defaultdict(list)
     blemishes = []
     for language in languages:
-        for tour in (tour for tour in TOURS if not wanted or tour.__name__ in wanted):
+        for tour in (TOURS[name] for name in TOURS if name in wanted or not wanted):
             with tempfile.TemporaryDirectory() as home:
                 os.environ["LEVEL8_HOME"] = home
                 for name, size, finger in stops(tour, language, [SIZES[size] for size in sizes]):

@@ -25,7 +25,7 @@ SEATS = 4
 @click.option("--edition", type=click.Choice(list(EDITIONS)), default="board", show_default=True)
 @click.option("--players", type=click.IntRange(2, SEATS), default=3, show_default=True)
 @click.option(
-    "--seed", type=click.IntRange(0, 1_000_000), default=0, help="Another number gives another game."
+    "--seed", type=click.IntRange(0, 1_000_000), default=1, help="Another number gives another game."
 )
 @click.option("--fullscreen", is_flag=True, help="Fill the screen.")
 def command(edition: str, players: int, seed: int, fullscreen: bool) -> Status:
@@ -51,7 +51,8 @@ def running_demo(
     from companion.sim.setups import invented_setup
     from companion.sim.studio import Setup, Studio
     from companion.store.profiles import load_deck
-    from companion.ui.app import Equipment, Touchscreen
+    from companion.ui.app import Touchscreen
+    from companion.ui.equipment import Equipment
     from companion.ui.screens.demo_table import DemoTable
     from companion.ui.screens.play import Play
 

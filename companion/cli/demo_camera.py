@@ -1,19 +1,25 @@
 """The demo's camera: it films simulated players at a simulated table."""
 
 import threading
+import time
+from collections import deque
 from collections.abc import Callable, Iterator
 
 from companion.camera.preview import FRAME_SECONDS, preview_of
 from companion.camera.protocol import EndOfFramesError, Frame, Picture
-from companion.rules import Setup
+from companion.rules import Setup, State
 from companion.sim.director import Director
+from companion.sim.events import Foul
 from companion.sim.motion import between
 from companion.sim.scene import Scene
 from companion.sim.studio import Studio
 from companion.ui.models.chores import ignore
 from companion.ui.models.photo import Photo
 
-SHOWN_SIDE_PX = 640
+SHOWN_SIDE_PX = 800
+FOULS_NOT_REPEATED = 3
+# In a pause the clock stops after this, or a level that is half laid would be judged for lying so long.
+SETTLING_SECONDS = 1.5
 
 
 class DemoCamera:
@@ -23,7 +29,8 @@ class DemoCamera:
 
     def __init__(self, studio: Studio, setup: Setup, seed: int) -> None:
         self.photo: Photo | None = None
-        self.paused = False
+        self.paused = self.ended = False
+        self.reading_until = 0.0
         self.speed = 1
         self.foul_wanted = False
         self.on_frame: Callable[[], object] = ignore
@@ -33,23 +40,30 @@ class DemoCamera:
         self._scene: Scene | None = None
         self._picture = studio.empty()
         self._preview = preview_of(self._picture)
-        self._frames = 0
+        self._frames = self._frames_paused = 0
         self._closed = threading.Event()
 
     def frame(self) -> Frame:
         self._closed.wait(FRAME_SECONDS / self.speed)
-        # The players pause only once their arms are out of the picture.
-        resting = self.paused and self._scene is not None and not self._scene.arms
+        resting = self._scene is not None and (self.paused or time.monotonic() < self.reading_until)
+        self._frames_paused = self._frames_paused + 1 if resting else 0
         scene = self._scene if resting else next(self._scenes, None)
         if scene is None:
+            self.ended = True
             raise EndOfFramesError
         if scene != self._scene:
             self._scene, self._picture = scene, self._studio.picture(scene)
             self._preview = preview_of(self._picture)
             self.photo = Photo.of(self._picture, side=SHOWN_SIDE_PX)
             self.on_frame()
-        self._frames += 1
+        if self._frames_paused * FRAME_SECONDS <= SETTLING_SECONDS:
+            self._frames += 1
         return Frame(self._preview, self._frames * FRAME_SECONDS)
+
+    @property
+    def truth(self) -> State:
+        """The game as the players have it. It is only for scoring the referee."""
+        return self._director.game.state
 
     def picture(self) -> Picture:
         return self._picture.copy()
@@ -59,12 +73,15 @@ class DemoCamera:
 
     def _film(self) -> Iterator[Scene]:
         before, asked = None, False
+        # A discard out of turn has the first chance at any moment, and would be the only foul ever seen.
+        recent = deque([Foul.OUT_OF_TURN], maxlen=FOULS_NOT_REPEATED)
         for shot in self._director:
             yield from between(before, shot.scene, shot.seat) if before else ()
             before = shot.scene
             if shot.event and shot.event.foul and asked:
                 self.foul_wanted = asked = False
+                recent.append(shot.event.foul)
             yield from [shot.scene] * max(1, round(shot.seconds / FRAME_SECONDS))
             if self.foul_wanted and not asked:
-                self._director.request_foul()
+                self._director.request_foul(*(kind for kind in Foul if kind not in recent))
                 asked = True

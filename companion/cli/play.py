@@ -1,7 +1,9 @@
 """level8 play: the touchscreen."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 import click
@@ -11,6 +13,8 @@ from companion.errors import BadInputError
 
 if TYPE_CHECKING:
     from companion.store.settings import Settings
+    from companion.ui.app import Touchscreen
+    from companion.ui.equipment import Equipment
 
 Loaded = TypeVar("Loaded")
 POWER_OFF = ("systemctl", "poweroff")
@@ -28,9 +32,38 @@ def command(camera: str | None, deck: str | None, table: str | None, fullscreen:
     from companion.store.lock import only_copy
     from companion.store.logs import logging_to_file
 
-    with only_copy(), logging_to_file():
-        _play(camera, deck, table, fullscreen)
+    with only_copy(), logging_to_file(), running_play(camera, deck, table, fullscreen) as screen:
+        screen.run()
     return Status.DONE
+
+
+@contextmanager
+def running_play(
+    camera: str | None = None, deck: str | None = None, table: str | None = None, fullscreen: bool = False
+) -> Iterator["Touchscreen"]:
+    from companion.resources import MODELS
+    from companion.ui.window import DESKTOP_SIZE
+    from companion.vision.checksums import damaged_models
+    from companion.wording import mishaps
+
+    equipment, notices = _open_equipment(camera, deck, table, fullscreen)
+    show_window(equipment.settings, DESKTOP_SIZE, fullscreen)
+
+    from companion.ui.app import Touchscreen
+    from companion.ui.models.chores import ignore
+    from companion.ui.screens.check import Check
+
+    def checked(damaged: list[str]) -> None:
+        if damaged:
+            screen.notify(mishaps.with_cause(mishaps.models_damaged(), ", ".join(damaged)))
+
+    with Touchscreen(equipment) as screen:
+        if camera and _is_photo(camera):
+            screen.shell.open(Check(screen.shell))
+        for notice in notices:
+            screen.notify(notice)
+        screen.services.chores.on_disk(partial(damaged_models, MODELS), checked, ignore)
+        yield screen
 
 
 def show_window(settings: "Settings", size: tuple[int, int], fullscreen: bool) -> None:
@@ -41,62 +74,57 @@ def show_window(settings: "Settings", size: tuple[int, int], fullscreen: bool) -
     open_window(display and display.driver, size, fullscreen=fullscreen, rotation=settings.rotation)
 
 
-def _play(camera: str | None, deck: str | None, table: str | None, fullscreen: bool) -> None:
-    from companion.camera.protocol import Camera
-    from companion.camera.sources import open_camera
-    from companion.store.games import GameStore
+def _open_equipment(
+    camera: str | None, deck: str | None, table: str | None, fullscreen: bool
+) -> tuple["Equipment", list[str]]:
+    """With what is to be said about anything that is damaged."""
+    from companion.store.games import GameStore, TroubleKind
     from companion.store.profiles import load_deck, load_table
     from companion.store.settings import Settings, load_settings
-    from companion.ui.window import DESKTOP_SIZE
+    from companion.ui.equipment import NO_CAMERA, Equipment, open_source
+    from companion.wording import mishaps
+    from companion.wording.games import trouble_text
+    from companion.wording.language import use_language
 
     settings, damage = load_settings()
-    notices = [damage] if damage else []
+    use_language(settings.language)
+    notices = [mishaps.with_cause(mishaps.settings_damaged(), damage)] if damage else []
 
-    def opened(load: Callable[[str], Loaded], given: str | None, remembered: str | None) -> Loaded | None:
-        """What was typed must be there. What was only remembered may have gone, and never stops the start."""
+    def opened(
+        load: Callable[[str], Loaded], given: str | None, kept: str | None, lost: str
+    ) -> Loaded | None:
+        """What was typed must be there. What the settings kept may have gone, and never stops the start."""
         if given is not None:
             return load(given)
         try:
-            return load(remembered) if remembered else None
+            return load(kept) if kept else None
         except BadInputError as error:
-            notices.append(str(error))
+            notices.append(mishaps.with_cause(lost, error))
             return None
 
-    def open_source(source: str) -> Camera | None:
-        return (
-            None
-            if source.strip().lower() == "none"
-            else open_camera(source, paced=True, mains_hz=settings.mains_hz)
-        )
-
-    source = opened(open_source, camera, settings.camera)
-    deck_profile = opened(load_deck, deck, settings.deck) or load_deck(Settings().deck)
-    table_profile = opened(load_table, table, settings.table)
+    open_camera = partial(open_source, mains_hz=settings.mains_hz)
+    source = opened(open_camera, camera, settings.camera, mishaps.camera_lost())
     games = GameStore()
-    show_window(settings, DESKTOP_SIZE, fullscreen)
-
-    from companion.ui.app import Equipment, Touchscreen
-    from companion.ui.screens.check import Check
-    from companion.ui.screens.dialogs import tell
-    from companion.wording.games import trouble_text
-    from companion.wording.language import _
-
-    name = (camera or settings.camera) if source else "none"
-    shut_down = _power_off if fullscreen else None
-    with Touchscreen(
-        Equipment(settings, deck_profile, table_profile, source, name, games, shut_down)
-    ) as screen:
-        if camera and source and os.path.isfile(camera) and _is_photo(camera):  # noqa: PTH113 - never raises
-            screen.shell.open(Check(screen.shell))
-        for notice in [*notices, *([trouble_text(games.trouble)] if games.trouble else [])]:
-            tell(screen.shell, _("Please note"), notice)
-        screen.run()
+    if games.trouble and games.trouble.kind is TroubleKind.SET_ASIDE:
+        # That is over and done with, so it is said once and does not stay on the screen.
+        notices.append(trouble_text(games.trouble))
+        games.trouble = None
+    equipment = Equipment(
+        settings,
+        opened(load_deck, deck, settings.deck, mishaps.deck_lost()) or load_deck(Settings().deck),
+        opened(load_table, table, settings.table, mishaps.table_lost()),
+        source,
+        (camera or settings.camera) if source else NO_CAMERA,
+        games,
+        _power_off if fullscreen else None,
+    )
+    return equipment, notices
 
 
 def _is_photo(path: str) -> bool:
     from companion.camera.photo import SUFFIXES
 
-    return path.lower().endswith(tuple(SUFFIXES))
+    return path.lower().endswith(tuple(SUFFIXES)) and os.path.isfile(path)  # noqa: PTH113 - never raises
 
 
 def _power_off() -> None:

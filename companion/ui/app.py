@@ -4,25 +4,20 @@ import logging
 import signal
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from kivy.base import ExceptionHandler, ExceptionManager, runTouchApp, stopTouchApp
 from kivy.clock import Clock
 from kivy.core.window import Window
 
-from companion.camera.protocol import Camera
 from companion.live.loop import Live
 from companion.live.snapshot import Snapshot
-from companion.store.games import GameStore
-from companion.store.settings import Settings
-from companion.table.deck import DeckProfile
-from companion.table.layout import TableProfile
+from companion.ui.equipment import Equipment
 from companion.ui.models.chores import Chores
 from companion.ui.models.game import Game
 from companion.ui.models.past_games import PastGames
 from companion.ui.models.preferences import Preferences
-from companion.ui.models.services import NO_CAMERA, Services
+from companion.ui.models.services import Services
 from companion.ui.page import Page
 from companion.ui.screens.dialogs import tell, tell_trouble
 from companion.ui.screens.home import Home
@@ -35,19 +30,6 @@ _log = logging.getLogger(__name__)
 TITLE = "Level 8"
 # A second error this soon after the first means that the game's own screen is what fails.
 RELAPSE_SECONDS = 5
-
-
-@dataclass(frozen=True)
-class Equipment:
-    """What the command has opened. Without `games`, nothing is saved."""
-
-    settings: Settings
-    deck: DeckProfile
-    table: TableProfile | None = None
-    camera: Camera | None = None
-    camera_name: str = NO_CAMERA
-    games: GameStore | None = None
-    shut_down: Callable[[], object] | None = None
 
 
 class Touchscreen(ExceptionHandler):
@@ -103,6 +85,9 @@ class Touchscreen(ExceptionHandler):
         finally:
             ExceptionManager.remove_handler(self)
 
+    def notify(self, text: str) -> None:
+        tell(self.shell, _("Please note"), text)
+
     def handle_exception(self, exception: BaseException) -> int:
         """Logs an unexpected error and returns to the saved game. It gives up at the third in a row."""
         now = time.monotonic()
@@ -123,8 +108,12 @@ class Touchscreen(ExceptionHandler):
         self._deliver_soon()
 
     def _deliver(self, _seconds: float) -> None:
-        if self._latest is not None:
-            self.services.game.receive(self._latest)
+        before, snapshot = self.services.game.snapshot, self._latest
+        if snapshot is None:
+            return
+        self.services.game.receive(snapshot)
+        if snapshot.storage_warning and not before.storage_warning:
+            self.notify(snapshot.storage_warning)
 
     def _chime(self, name: str) -> None:
         if self.services.preferences.settings.sound:

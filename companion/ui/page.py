@@ -1,7 +1,5 @@
 """What all screens share."""
 
-from functools import cache
-from inspect import getfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -41,7 +39,6 @@ class Page:
         return self.view.ids
 
     def build(self) -> None:
-        load_layout(type(self))
         self.view = Factory.get(f"{type(self).__name__}View")(page=self)
 
     def refresh(self) -> None:
@@ -100,11 +97,6 @@ class Sheet(Page):
         return Row(first, second) if self.wide else Column(first, second)
 
 
-@cache
-def load_layout(page: type[Page]) -> None:
-    Builder.load_file(str(Path(getfile(page)).with_suffix(".kv")), encoding="utf-8")
-
-
 for _widget in (
     View,
     boxes.Row,
@@ -116,4 +108,6 @@ for _widget in (
     Factory.register(_widget.__name__, cls=_widget)
 Factory.unregister("Button")
 Factory.register("Button", cls=buttons.Button)
-Builder.load_file(str(Path(__file__).with_suffix(".kv")), encoding="utf-8")
+# All at once, so that opening a page never waits for the disk.
+for _layout in sorted(Path(__file__).parent.glob("**/*.kv")):
+    Builder.load_file(str(_layout), encoding="utf-8")

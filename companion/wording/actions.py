@@ -19,6 +19,10 @@ def action_name(action: Action) -> str:
     }[action]
 
 
+def field_name(field: int, action: Action) -> str:
+    return _("Field {number}: {action}").format(number=field, action=action_name(action))
+
+
 def action_text(action: Action) -> str:
     """What to do on such a field."""
     return {
@@ -34,6 +38,15 @@ def action_text(action: Action) -> str:
         Action.SHOW: _("The others each show three cards. Take one; its owner draws a card."),
         Action.CHOICE: _("Name an action and move on to the next free field that has it."),
     }[action]
+
+
+def watching_text(step: Step) -> str:
+    """What the camera looks for, in a turn that goes as it should."""
+    if step is Step.ROLL:
+        return _("Watching for the dice.")
+    if step in (Step.MOVE, Step.CHOOSE):
+        return _("Watching for the tower to move.")
+    return _("Watching for cards to be played.")
 
 
 def step_text(step: Step) -> str:

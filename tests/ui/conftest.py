@@ -30,7 +30,8 @@ def _english_afterwards():
 @pytest.fixture
 def switch_on(window):
     """Starts the touchscreen on LEVEL8_HOME, ending the one before, and gives a finger to use it with."""
-    from companion.ui.app import Equipment, Touchscreen
+    from companion.ui.app import Touchscreen
+    from companion.ui.equipment import Equipment
     from tools.finger import Finger
 
     with ExitStack() as running:

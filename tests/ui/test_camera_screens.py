@@ -6,7 +6,7 @@ from math import dist
 import pytest
 
 from companion.camera.protocol import CameraError, Trouble
-from companion.rules import Action, Card, parse_cards
+from companion.rules import Card, parse_cards
 from companion.rules.cards import COLOURS, NUMBERS
 from companion.sim.layouts import render_level, render_sheet
 from companion.sim.scene import Discard, LaidGroup, Scene, SeatScene
@@ -15,7 +15,6 @@ from companion.store.profiles import DECKS, TABLES, load_deck, load_table
 from companion.store.settings import load_settings
 from companion.table.geometry import middle
 from companion.ui.theme import Tone
-from companion.wording.actions import action_name
 from tools.still_camera import StillCamera
 
 GAME = "edition cards-2016\nplayers Ann Ben\nseat Ann 1\nseat Ben 2\nstart Ann hand 7\n"
@@ -33,6 +32,8 @@ def seat(groups="", pile=""):
 
 
 def test_the_board_is_taught_in_few_taps_and_set_up_resumes(switch_on, tmp_path, monkeypatch):
+    from tools.tours.with_camera import name_next_field
+
     studio = Studio(Setup())
     truth, camera = studio.places, StillCamera(studio.empty())
     finger = switch_on(camera)
@@ -44,8 +45,7 @@ def test_the_board_is_taught_in_few_taps_and_set_up_resumes(switch_on, tmp_path,
     finger.touch_picture((x + 40, y), (x, y))
     finger.tap("Next")
     while finger.sees("What does this field do?"):
-        at = board.places.track[board.kinds[board.named][0][0]].at
-        finger.tap(action_name(Action(min(truth.track, key=lambda field: dist(field.at, at)).action)))
+        name_next_field(finger, truth)
     finger.tap("Done")
     assert finger.taps <= 40
     assert load_table("home").actions == tuple(field.action for field in truth.track)

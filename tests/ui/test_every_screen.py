@@ -13,11 +13,9 @@ from tools.screenshots import SIZES, stops
     ("language", "size"), [("de", "800x480"), ("it", "720x1280"), ("nl", "800x480"), ("en", "1280x720")]
 )
 def test_no_screen_has_a_blemish(window, tour, language, size):
-    from tools import tours
+    from tools.tours import TOURS
 
-    found = {
-        name: finger.blemishes() for name, _, finger in stops(getattr(tours, tour), language, [SIZES[size]])
-    }
+    found = {name: finger.blemishes() for name, _, finger in stops(TOURS[tour], language, [SIZES[size]])}
     assert len(found) > 5
     assert {name: blemishes for name, blemishes in found.items() if blemishes} == {}
 

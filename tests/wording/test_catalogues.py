@@ -6,7 +6,7 @@ import pytest
 from companion.wording.language import LOCALES
 from tools import catalogues
 
-pytestmark = pytest.mark.parametrize("language", catalogues.LANGUAGES)
+pytestmark = pytest.mark.parametrize("language", catalogues.TRANSLATED)
 
 
 @pytest.fixture(scope="module")

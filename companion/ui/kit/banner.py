@@ -5,7 +5,7 @@ from typing import Any
 from kivy.animation import Animation
 from kivy.properties import NumericProperty
 
-from companion.ui.kit.pen import Drawn, Pen
+from companion.ui.kit.pen import Box, Drawn, Pen
 from companion.ui.models.message import Message
 from companion.ui.theme import Tone, ink_on, u
 
@@ -23,21 +23,25 @@ class Banner(Drawn):
 
     def draw(self, pen: Pen) -> None:
         message, fill = self.message, self.message.tone.fill
-        ink = ink_on(fill)
         pen.box(self.box, fill)
         inside = self.box.inset(u(12), u(6))
-        tall = inside.height >= u(110)
-        head, body = inside.cut_top(u(58), u(2)) if tall else (inside, inside)
+        # With room to spare, the text goes under the icon and has the whole width.
+        stacked = (
+            inside.height >= u(110) and bool(message.text) and (bool(message.title) or self.width < u(330))
+        )
+        head, body = inside.cut_top(u(58), u(2)) if stacked else (inside, inside)
         side = min(u(46), head.height)
         left, beside = head.cut_left(side, u(10))
-        pen.disc(left.middle, side * self.growth, ink)
+        pen.disc(left.middle, side * self.growth, ink_on(fill))
         pen.icon(message.icon or message.tone.icon, left.middle, 0.66 * side, fill, self.growth)
-        if not message.title and not (tall and inside.width < u(300)):
-            pen.text(message.text, inside.cut_left(side, u(10))[1], 22 if tall else 19, ink, align="left")
-            return
-        if not tall and message.text:
-            beside, body = beside.cut_top(0.42 * beside.height)
-        pen.text(
-            message.title, beside, 24 if message.tone is Tone.PLAIN else 40, ink, bold=True, align="left"
-        )
-        pen.text(message.text, body, 23 if tall else 19, ink, align="left", top=True)
+        if stacked:
+            self._write(pen, beside, body, 28 if body.width > u(330) else 24)
+        elif message.title and message.text:
+            self._write(pen, *beside.cut_top(0.42 * beside.height), 19, centred=True)
+        else:
+            self._write(pen, beside, beside, 24 if inside.height >= u(110) else 20, centred=True)
+
+    def _write(self, pen: Pen, head: Box, body: Box, points: int, *, centred: bool = False) -> None:
+        message, ink = self.message, ink_on(self.message.tone.fill)
+        pen.text(message.title, head, 24 if message.tone is Tone.PLAIN else 40, ink, bold=True, align="left")
+        pen.text(message.text, body, points, ink, align="left", top=not centred)

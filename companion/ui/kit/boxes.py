@@ -74,13 +74,17 @@ def bar(*children: Widget | None, height: float = TOUCH, **properties: Any) -> R
     return sized(Row(*children, **properties), height=height)
 
 
+def in_rows(children: Iterable[Widget], columns: int, gap: float = GAP) -> list[Row]:
+    cells = list(children)
+    cells += [Widget() for _ in range(-len(cells) % columns)]
+    return [Row(*cells[start : start + columns], gap=gap) for start in range(0, len(cells), columns)]
+
+
 def grid(
     children: Iterable[Widget], columns: int, row_height: float | None = None, gap: float = GAP
 ) -> Column:
     """Equal cells. Without `row_height` the rows share the room."""
-    cells = list(children)
-    cells += [Widget() for _ in range(-len(cells) % columns)]
-    rows = [Row(*cells[start : start + columns], gap=gap) for start in range(0, len(cells), columns)]
+    rows = in_rows(children, columns, gap)
     if row_height is None:
         return Column(*rows, gap=gap)
     height = len(rows) * (u(row_height) + u(gap)) - u(gap)

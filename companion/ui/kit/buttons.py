@@ -84,7 +84,7 @@ class Button(Tappable):
             self._label(pen, face.inset(u(6), u(2)), ink)
 
     def _label(self, pen: Pen, box: Box, ink: Rgba) -> None:
-        side = u(self.points * 1.3)
+        side: float = u(self.points * 1.3)
         if self.icon and not self.text:
             pen.icon(self.icon, box.middle, side, ink)
             return

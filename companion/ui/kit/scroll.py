@@ -1,5 +1,6 @@
 """A list that is dragged up and down. Unlike Kivy's own it passes taps on at once, and never drifts."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from kivy.uix.relativelayout import RelativeLayout
@@ -33,8 +34,12 @@ class Scroll(Drawn, StencilView):
         self.offset = min(max(0, offset), self.hidden_height)
         self._place()
 
+    def _keeps_rail(self) -> bool:
+        """Always, since a text that is made narrower grows, and could then need the rail after all."""
+        return True
+
     def _place(self, *_: object) -> None:
-        self._sheet.size = (self.width - u(12), self.content.height)
+        self._sheet.size = (self.width - (u(12) if self._keeps_rail() else 0), self.content.height)
         self._sheet.pos = (
             self.x,
             round(self.top - self.content.height + min(self.offset, self.hidden_height)),
@@ -66,3 +71,23 @@ class Scroll(Drawn, StencilView):
             touch.ud["scrolled"] = True
             self.scroll_to(self.offset + touch.dy)
         return True
+
+
+class Shelves(Scroll):
+    """Rows that share the room, each between `least` and `most` units high. It scrolls if they do not fit."""
+
+    def __init__(self, rows: Sequence[Widget], least: float, most: float, gap: float = GAP) -> None:
+        self._rows, self._limits = rows, (u(least), u(most))
+        for row in rows:
+            row.size_hint_y = None
+        super().__init__(*rows, gap=gap)
+        self.bind(height=self._share)
+        self._share()
+
+    def _keeps_rail(self) -> bool:
+        return self.hidden_height > 0
+
+    def _share(self, *_: object) -> None:
+        gap, (least, most) = self.content.spacing, self._limits
+        for row in self._rows:
+            row.height = min(max((self.height + gap) // len(self._rows) - gap, least), most)

@@ -1,8 +1,13 @@
 """Teaching a deck: one picture for each colour and for each other kind of card."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, cast
 
+import cv2
+import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from companion.camera.protocol import Picture
 from companion.rules.cards import COLOURS, JOKER, MASTER_CARDS, SKIP, Card, Face
@@ -26,6 +31,12 @@ COLOUR_SHOTS = tuple(Card(colour, 1) for colour in COLOURS)
 USUAL_SHOTS = (*COLOUR_SHOTS, JOKER, SKIP, None)
 SHOTS = (*USUAL_SHOTS, *MASTER_CARDS)
 SMALLEST_FRAME_PX = 200
+FINE_JPEG = (
+    cv2.IMWRITE_JPEG_QUALITY,
+    97,
+    cv2.IMWRITE_JPEG_SAMPLING_FACTOR,
+    cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444,
+)
 
 
 def shot_name(shot: Card | None) -> str:
@@ -34,12 +45,29 @@ def shot_name(shot: Card | None) -> str:
     return colour_name(shot.colour) if shot.colour else card_name(shot)
 
 
+class KeptPhoto(NamedTuple):
+    """Kept as a fine JPEG, since nine pictures of 12 megapixels would take a third of a gigabyte."""
+
+    name: str
+    shows: Face | None
+    jpeg: NDArray[np.uint8]
+
+    @staticmethod
+    def of(shot: Card | None, picture: Picture) -> "KeptPhoto":
+        jpeg = cv2.imencode(".jpg", picture, FINE_JPEG)[1]
+        return KeptPhoto(shot_name(shot), shot.face if shot else None, jpeg)
+
+    @property
+    def picture(self) -> Picture:
+        return np.asarray(cv2.imdecode(self.jpeg, cv2.IMREAD_COLOR), np.uint8)
+
+
 class DeckDraft:
     def __init__(self, services: Services) -> None:
         self.changed: Callable[[], None] = ignore
         self.viewfinder = services.viewfinder()
         self.shot: Card | None = SHOTS[0]
-        self.pictures: dict[Card | None, Picture] = {}
+        self.pictures: dict[Card | None, KeptPhoto] = {}
         self.frame: tuple[Point, Point] | None = None
         self.busy = False
         self.lesson: Lesson | None = None
@@ -74,7 +102,12 @@ class DeckDraft:
         shot = self.shot
 
         def taken(picture: Picture) -> None:
-            self.pictures[shot] = self._framed(picture)
+            self._services.chores.think(
+                partial(KeptPhoto.of, shot, self._framed(picture)), kept, self._failed
+            )
+
+        def kept(photo: KeptPhoto) -> None:
+            self.pictures[shot] = photo
             missing = [each for each in USUAL_SHOTS if each not in self.pictures]
             self.choose(next((each for each in missing if SHOTS.index(each) > SHOTS.index(shot)), shot))
 
@@ -82,10 +115,7 @@ class DeckDraft:
 
     def learn(self, done: Callable[[], object]) -> None:
         """A lesson with flaws is kept only when it is asked for a second time."""
-        photos = [
-            Photo(shot_name(shot), picture, shot and Face(shot.face))
-            for shot, picture in self.pictures.items()
-        ]
+        photos = cast("list[Photo]", list(self.pictures.values()))
         earlier = self.lesson if self.lesson and self.lesson.deck else None
 
         def work() -> Lesson:
@@ -111,9 +141,7 @@ class DeckDraft:
         left, top, right, bottom = bounds(self.frame or [(0, 0)])
         if min(right - left, bottom - top) < SMALLEST_FRAME_PX:
             return picture
-        return cut_out(picture, ((left + right) / 2, (top + bottom) / 2), right - left, bottom - top)[
-            0
-        ].copy()
+        return cut_out(picture, ((left + right) / 2, (top + bottom) / 2), right - left, bottom - top)[0]
 
     def _failed(self, trouble: Trouble) -> None:
         self.busy, self._trouble = False, trouble

@@ -37,6 +37,8 @@ class Game:
         elif before.ruling and snapshot.ruling and before.game_id == snapshot.game_id:
             for chime in chimes_for(before.ruling, snapshot.ruling)[:1]:
                 self._chime(chime)
+        if snapshot.watching and snapshot.camera_error and not before.camera_error and not snapshot.paused:
+            self._chime("question")
         for listener in list(self.listeners):
             listener()
 

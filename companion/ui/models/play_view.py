@@ -4,16 +4,17 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from companion.live.snapshot import Snapshot
-from companion.referee.ruling import Ruling, Wait
+from companion.referee.ruling import Piece, Ruling, Wait
 from companion.rules import Card, LegalMoves, Level, State, Step, legal_moves, moves
 from companion.rules.track import Dice, Track, steps_of
 from companion.ui.models.message import Message
 from companion.ui.models.names import stone_colours
 from companion.ui.theme import Tone
 from companion.wording import camera, picture
-from companion.wording.actions import action_name, action_text, step_text
+from companion.wording.actions import action_name, action_text, step_text, watching_text
 from companion.wording.language import _
 from companion.wording.levels import accepts_text
+from companion.wording.moves import move_text
 from companion.wording.refusals import refusal_text
 from companion.wording.rulings import laying_text, remedy_text, reminder_text, waiting_text
 
@@ -38,12 +39,16 @@ class PlayerLine(NamedTuple):
 
 
 class TrackView(NamedTuple):
-    """`dice` is empty before the roll, and holds None for a die that nobody saw."""
+    """`dice` is empty before the roll, and holds None for a die that nobody saw.
+
+    The real board has no numbers, so the fields that a sentence names by theirs are `numbered`.
+    """
 
     actions: Track
     towers: tuple[tuple[int, str], ...]
     reached: tuple[int, ...]
     dice: tuple[int | None, ...]
+    numbered: tuple[int, ...] = ()
 
 
 class GroupView(NamedTuple):
@@ -147,16 +152,29 @@ def stage(ruling: Ruling) -> TrackView | tuple[GroupView, ...] | Goal:
         )
         groups = (*growing, *groups)
     choosing = state.step in (Step.MOVE, Step.CHOOSE)
+    if state.setup.track and not laying and (named := _fields_named(ruling)):
+        return track_view(state, named[-1:], named)
     if groups and not choosing:
         return groups
     if not state.setup.track:
         return Goal(state.current.level, state.level_of(state.current.name))
-    return TrackView(
-        state.setup.track,
-        tuple((player.field or 0, colours[player.name]) for player in state.players),
-        tuple(field for field, _action in legal_moves(state).fields) if choosing else (),
-        () if state.step is Step.ROLL else state.dice or (None, None),
-    )
+    return track_view(state, tuple(field for field, _action in legal_moves(state).fields) if choosing else ())
+
+
+def track_view(state: State, reached: tuple[int, ...], numbered: tuple[int, ...] = ()) -> TrackView:
+    assert state.setup.track is not None
+    colours = stone_colours(state)
+    towers = tuple((player.field or 0, colours[player.name]) for player in state.players)
+    dice = () if state.step is Step.ROLL else state.dice or (None, None)
+    return TrackView(state.setup.track, towers, reached, dice, numbered)
+
+
+def _fields_named(ruling: Ruling) -> tuple[int, ...]:
+    """Those that `news` speaks of. A tower belongs on the last."""
+    if ruling.waiting and ruling.waiting.remedies:
+        return tuple(field for remedy in ruling.waiting.remedies for field in remedy.fields)
+    first = ruling.reminders[0] if ruling.reminders else None
+    return (first.seen, first.wanted) if first and first.piece is Piece.TOWER else ()
 
 
 def news(snapshot: Snapshot, ruling: Ruling) -> Message | None:
@@ -185,22 +203,40 @@ def _has_just_laid(snapshot: Snapshot, state: State) -> bool:
 
 def status(snapshot: Snapshot, ruling: Ruling, has_camera: bool) -> Message:
     """What the camera waits for, or what is wrong with the machine."""
-    if snapshot.storage_warning:
-        return Message("", snapshot.storage_warning, Tone.DOUBT, "warning")
     if has_camera and snapshot.camera_error and snapshot.watching:
         text = _("{trouble} Play on by touch.").format(trouble=camera.trouble(snapshot.camera_error))
-        return Message("", text, Tone.DOUBT, "no camera")
+        return Message("", text, Tone.BAD, "no camera")
     if snapshot.failure:
-        return Message("", _("The camera could not be followed. Play on by touch."), Tone.DOUBT, "warning")
+        return Message("", _("The camera could not be followed. Play on by touch."), Tone.BAD, "warning")
+    if snapshot.storage_warning:
+        return Message("", snapshot.storage_warning, Tone.BAD, "warning")
     if not snapshot.watching:
         hint = _("Set up the table, and the camera will follow the game.")
         return Message("", hint if has_camera else _("Playing by touch, without a camera."), icon="finger")
     if snapshot.view and snapshot.view.advice:
         return Message("", picture.advice(snapshot.view.advice[0]), Tone.DOUBT, "camera")
+    if ruling.waiting and ruling.waiting.what is Wait.PLAY:
+        return Message("", f"{_last_discard(snapshot, ruling)} {watching_text(ruling.state.step)}".strip())
     return Message("", waiting_text(ruling.waiting, ruling.state) if ruling.waiting else _("Looking…"))
 
 
-def deeds(ruling: Ruling) -> tuple[Deed, ...]:
+def _last_discard(snapshot: Snapshot, ruling: Ruling) -> str:
+    """Shows at a glance that the camera is keeping up."""
+    last = snapshot.history[-1] if snapshot.history and not ruling.provisional else None
+    return move_text(last.move, last.turn) if last and isinstance(last.move, moves.Discard) else ""
+
+
+def camera_leads(snapshot: Snapshot, ruling: Ruling) -> bool:
+    by_touch = ruling.waiting is not None and ruling.waiting.what is Wait.TOUCH
+    return snapshot.watching and not (snapshot.camera_error or snapshot.failure or by_touch)
+
+
+def deeds(ruling: Ruling, *, by_camera: bool = False) -> tuple[Deed, ...]:
+    """While the camera follows the game, no button asks to be tapped."""
+    return tuple(deed._replace(main=deed.main and not by_camera) for deed in _deeds(ruling))
+
+
+def _deeds(ruling: Ruling) -> tuple[Deed, ...]:
     state = ruling.state
     legal = legal_moves(state)
     if state.step is Step.ROLL:

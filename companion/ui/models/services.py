@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from companion.camera.protocol import Picture
-from companion.camera.sources import open_camera
 from companion.rules.levels import Level
 from companion.rules.notation import parse_level
 from companion.store.profiles import save_table
 from companion.table.deck import DeckProfile
 from companion.table.layout import TableProfile
+from companion.ui.equipment import NO_CAMERA, open_source
 from companion.ui.models.chores import Chores, Trouble, ignore
 from companion.ui.models.game import Game
 from companion.ui.models.game_draft import GameDraft
@@ -19,7 +19,6 @@ from companion.ui.models.viewfinder import Viewfinder
 from companion.vision.board.stones import StoneReader
 from companion.vision.board.tracker import TableTracker
 
-NO_CAMERA = "none"
 FIRST_LEVEL = "set3+run3"
 
 
@@ -56,11 +55,7 @@ class Services:
         self.camera = source
         self.preferences.change(camera=source)
         mains_hz = self.preferences.settings.mains_hz
-        self.chores.on_disk(
-            lambda: None if source == NO_CAMERA else open_camera(source, paced=True, mains_hz=mains_hz),
-            self.game.live.use_camera,
-            failed,
-        )
+        self.chores.on_disk(lambda: open_source(source, mains_hz), self.game.live.use_camera, failed)
 
     def use_profiles(self, table: TableProfile | None, deck: DeckProfile) -> None:
         """They must have been saved already."""

@@ -5,16 +5,20 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from companion.camera.protocol import CameraError, Picture
+from companion.store.atomic import StorageError
 from companion.ui.models.chores import Chores, Trouble, ignore
 from companion.ui.models.photo import Photo
 from companion.wording.camera import advice
+from companion.wording.mishaps import not_saved, with_cause
 
 # Each picture is fetched at full size, which keeps a Pi's core busy for a tenth of a second.
 SECONDS_BETWEEN_PICTURES = 0.5
 
 
 def trouble_text(trouble: Trouble) -> str:
-    return advice(trouble) if isinstance(trouble, CameraError) else str(trouble)
+    if isinstance(trouble, CameraError):
+        return advice(trouble)
+    return with_cause(not_saved(), trouble) if isinstance(trouble, StorageError) else str(trouble)
 
 
 class Viewfinder:

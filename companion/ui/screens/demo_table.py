@@ -1,7 +1,9 @@
 """The demo's simulated table, beside the real screens."""
 
+import time
 from collections.abc import Callable
 from functools import partial
+from textwrap import shorten
 from typing import Protocol
 
 from companion.ui.kit.buttons import option
@@ -9,8 +11,13 @@ from companion.ui.models.photo import Photo
 from companion.ui.page import Page
 from companion.ui.shell import Shell
 from companion.wording.language import _
+from companion.wording.moves import move_text
 
 SPEEDS = (1, 2, 4)
+# How long the players stop to read of a foul or a question.
+READING_SECONDS = 8
+MOVES_SHOWN = 3
+LONGEST_LINE = 64
 
 
 class SimulatedTable(Protocol):
@@ -18,6 +25,7 @@ class SimulatedTable(Protocol):
 
     photo: Photo | None
     paused: bool
+    reading_until: float
     speed: int
     foul_wanted: bool
     on_frame: Callable[[], object]
@@ -28,19 +36,41 @@ class DemoTable(Page):
         super().__init__(shell)
         self.table = table
         table.on_frame = partial(shell.services.chores.post, self.changed)
+        self.game = shell.services.game
+        self.game.listeners.append(self._follow)
+        self._told: set[tuple[type, int]] = set()
+
+    def _follow(self) -> None:
+        ruling = self.game.ruling
+        told = (
+            {(type(each), each.id) for each in (*ruling.fouls, ruling.question) if each} if ruling else set()
+        )
+        if told != self._told:
+            self.table.reading_until = time.monotonic() + READING_SECONDS if told - self._told else 0
+        self._told = told
+        self.changed()
 
     def refresh(self) -> None:
         table, ids = self.table, self.ids
         if table.photo is not ids.picture.photo:
             ids.picture.show(table.photo)
+        ids.moves.text = self._last_moves()
         ids.pause.icon = "play" if table.paused else "pause"
         ids.foul.enabled = not table.foul_wanted
         ids.foul.text = _("A foul is coming…") if table.foul_wanted else _("Commit a foul")
         ids.speeds.show(
-            table.speed, lambda now: [option(f"{n}x", partial(self.set, speed=n), n == now) for n in SPEEDS]
+            table.speed,
+            lambda now: [option(f"{n}x", partial(self.change, speed=n), n == now) for n in SPEEDS],
         )
 
-    def set(self, **values: object) -> None:
+    def _last_moves(self) -> str:
+        snapshot, ruling = self.game.snapshot, self.game.ruling
+        played = [(each.move, each.turn) for each in snapshot.history[-MOVES_SHOWN:]]
+        played += [(move, ruling.state.turn) for move in ruling.provisional] if ruling else []
+        lines = (move_text(*each) for each in played[-MOVES_SHOWN:])
+        return "\n".join(shorten(line, LONGEST_LINE, placeholder="…") for line in lines)
+
+    def change(self, **values: object) -> None:
         for name, value in values.items():
             setattr(self.table, name, value)
         self.changed()

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from kivy.uix.anchorlayout import AnchorLayout
 from kivy.uix.widget import Widget
 
-from companion.ui.kit.boxes import Drawing, Paragraph, Stack, bar, grid, sized
+from companion.ui.kit.boxes import Drawing, Paragraph, Stack, bar, grid, in_rows, sized
 from companion.ui.kit.buttons import Button
 from companion.ui.kit.pen import Drawn, Pen
-from companion.ui.kit.scroll import Scroll
+from companion.ui.kit.scroll import Shelves
 from companion.ui.models.chores import Trouble
 from companion.ui.models.viewfinder import trouble_text
 from companion.ui.page import Page, Sheet
@@ -73,14 +73,14 @@ class Menu(Sheet):
         return self._title
 
     def content(self) -> list[Widget | None]:
-        buttons = [_button(self, option) for option in self._options]
-        text = Paragraph(self._text) if self._text else None
-        return [Scroll(text, grid(buttons, 2 if self.wide else 1, 62), gap=12)]
+        buttons = [_button(self, option, points=24) for option in self._options]
+        text = Paragraph(self._text, 20) if self._text else None
+        return [text, Shelves(in_rows(buttons, 2 if self.wide else 1), 62, 130)]
 
 
-def _button(page: Page, option: Option) -> Button:
+def _button(page: Page, option: Option, points: int = 19) -> Button:
     action = partial(closing, page, option.action)
-    return Button(option.text, action, option.icon, fill=option.fill, enabled=option.enabled)
+    return Button(option.text, action, option.icon, fill=option.fill, enabled=option.enabled, points=points)
 
 
 def closing(page: Page, action: Callable[..., object] | None, *arguments: object) -> None:

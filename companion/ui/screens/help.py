@@ -52,9 +52,9 @@ class Help(Sheet):
                 paint = partial(
                     draw_explained, icon=item.value, title=action_name(item), text=action_text(item)
                 )
-                widgets.append(sized(Drawing(paint), height=80))
+                widgets.append(sized(Drawing(paint), height=84))
             elif isinstance(item, str):
-                widgets.append(Paragraph(item, 19))
+                widgets.append(Paragraph(item, 20 if self.wide else 22))
             else:
                 widgets.append(sized(Drawing(level_painter(item, 0)), height=44))
         return widgets

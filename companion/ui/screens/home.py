@@ -6,7 +6,7 @@ from kivy.uix.widget import Widget
 
 from companion.rules import Card, Colour, State
 from companion.rules.cards import JOKER
-from companion.ui.kit.boxes import Drawing
+from companion.ui.kit.boxes import Drawing, Text, grid, sized
 from companion.ui.kit.buttons import Button
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import CARD_ASPECT, draw_card, draw_stone
@@ -18,9 +18,9 @@ from companion.ui.screens.new_game import NewGame
 from companion.ui.screens.past_games import PastGamesPage
 from companion.ui.screens.play import Play
 from companion.ui.screens.set_up import SetUp
-from companion.ui.screens.settings import SettingsPage
+from companion.ui.screens.settings import SettingsPage, language_buttons
 from companion.ui.shell import Shell
-from companion.ui.theme import DARK, GOLD, MUTED, RAISED, u
+from companion.ui.theme import DARK, GOLD, MUTED, RAISED, TOUCH, u
 from companion.wording.language import _
 
 FAN = (Card(Colour.BLUE, 5), Card(Colour.GREEN, 6), JOKER, Card(Colour.RED, 8))
@@ -37,8 +37,11 @@ class Home(Page):
 
     def refresh(self) -> None:
         state = self.game.state
-        self.ids.logo.show(None, lambda _view: [Drawing(_draw_logo)])
-        self.ids.games.show(state if state and not state.winner else None, self._game_buttons)
+        settings = self.shell.services.preferences.settings
+        self.ids.logo.show(not (state or settings.last_game or settings.set_up_steps), self._welcome)
+        unfinished = state if state and not state.winner else None
+        self.ids.games.show(unfinished, self._game_buttons)
+        self.ids.games.size_hint_y = 1.7 if unfinished else 1.1
 
     def play(self) -> None:
         self.shell.open(Play(self.shell))
@@ -61,6 +64,13 @@ class Home(Page):
     def settings(self) -> None:
         self.shell.open(SettingsPage(self.shell))
 
+    def _welcome(self, first_time: bool) -> list[Widget | None]:
+        if not first_time:
+            return [Drawing(_draw_logo)]
+        hint = _("Start a game right away, or show the camera your table under Set-up.")
+        languages = grid(language_buttons(self.shell), 2 if self.wide else 4, TOUCH, gap=4)
+        return [Drawing(_draw_logo), sized(Text(hint, align="center"), height=54), languages]
+
     def _game_buttons(self, state: State | None) -> list[Widget | None]:
         resume = state and Button(_("Resume"), self.play, fill=GOLD, paint=partial(_draw_resume, state=state))
         new = Button(_("New game"), self.new_game, "plus", points=28, fill=RAISED if state else GOLD)
@@ -80,7 +90,7 @@ def _draw_resume(pen: Pen, box: Box, state: State) -> None:
 
 
 def _draw_logo(pen: Pen, box: Box) -> None:
-    height = min(u(130), 0.42 * box.height)
+    height = min(u(130), (box.height - u(104)) / 1.3)
     whole = Box.around(box.middle, box.width, 1.3 * height + u(104))
     fan, words = whole.cut_top(1.3 * height)
     x, y = fan.middle

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from companion.rules import Card, State, Step, accepted_cards, legal_moves, moves
 from companion.rules.track import PIPS
-from companion.ui.kit.boxes import grid
+from companion.ui.kit.boxes import in_rows
 from companion.ui.kit.buttons import Button
-from companion.ui.kit.scroll import Scroll
+from companion.ui.kit.scroll import Shelves
 from companion.ui.models.deck_choice import DeckChoice
 from companion.ui.models.move_doubts import Doubt, examine
 from companion.ui.models.play_view import GroupView, group_views
@@ -23,7 +23,7 @@ from companion.ui.screens.move_sheets import AddToGroup, DiceEntry, LayLevel, Ro
 from companion.ui.screens.table_parts import draw_explained, group_list
 from companion.ui.shell import Shell
 from companion.ui.theme import GOLD
-from companion.wording.actions import action_name, action_text
+from companion.wording.actions import action_name, action_text, field_name
 from companion.wording.language import _
 from companion.wording.moves import move_text
 
@@ -106,7 +106,9 @@ class MoveEntry:
             case moves.Lay(groups):
                 return partial(self.lay, [[card.plain for card in cards] for cards in groups])
             case moves.Add() | moves.TurnUp():
-                return partial(self.card, title, lambda card: card and self.offer(replace(move, card=card)))
+                return partial(
+                    self.card, title, lambda card: self.offer(replace(move, card=card)) if card else None
+                )
             case moves.Discard():
                 return partial(self.card, title, lambda card: self.offer(moves.Discard((card,))), unseen=True)
             case moves.Swap() | moves.Take() | moves.PlayMaster():
@@ -142,12 +144,10 @@ class FieldEntry(Sheet):
     def content(self) -> list[Widget | None]:
         legal, buttons = legal_moves(self._state), []
         for (field, action), move in zip(legal.fields, legal.moves, strict=False):
-            title = action_name(action)
-            if self._state.step is Step.MOVE:
-                title = _("Field {number}: {action}").format(number=field, action=title)
+            title = field_name(field, action) if self._state.step is Step.MOVE else action_name(action)
             paint = partial(draw_explained, icon=action.value, title=title, text=action_text(action))
             buttons.append(Button(title, partial(closing, self, self._submit, move), paint=paint))
-        return [Scroll(grid(buttons, 2 if self.wide else 1, 92, gap=6))]
+        return [Shelves(in_rows(buttons, 2 if self.wide else 1, gap=4), 88, 130, gap=4)]
 
 
 class GroupEntry(Sheet):

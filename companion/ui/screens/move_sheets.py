@@ -7,10 +7,11 @@ from kivy.uix.widget import Widget
 
 from companion.rules import Card, Fit, State, moves
 from companion.rules.track import PIPS, Dice
-from companion.ui.kit.boxes import Column, Drawing, Text, bar, grid, sized
+from companion.ui.kit.boxes import Column, Drawing, Text, bar, grid, in_rows, sized
 from companion.ui.kit.buttons import Button, choice
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import draw_cards, draw_die, draw_stone
+from companion.ui.kit.scroll import Shelves
 from companion.ui.models.deck_choice import DeckChoice
 from companion.ui.models.play_view import GroupView
 from companion.ui.models.round_outcome import Fate, RoundOutcome
@@ -21,7 +22,7 @@ from companion.ui.screens.card_picker import CardKey
 from companion.ui.screens.dialogs import closing
 from companion.ui.screens.level_lists import draw_named_level
 from companion.ui.shell import Shell
-from companion.ui.theme import GOLD, MUTED, RAISED, u
+from companion.ui.theme import GOLD, RAISED, u
 from companion.wording.language import _
 
 
@@ -105,12 +106,9 @@ class AddToGroup(Sheet):
     def content(self) -> list[Widget | None]:
         keys = [CardKey(card, partial(closing, self, self._add, card)) for card in self._fitting]
         return [
-            sized(Drawing(partial(draw_cards, cards=self._group.cards)), height=70),
-            sized(
-                Text(f"{self._group.owner}: {self._group.accepts}", align="center", colour=MUTED), height=30
-            ),
-            grid(keys, max(1, min(len(keys), 8 if self.wide else 4)), 150 if len(keys) < 5 else 92, gap=4),
-            Widget(),
+            sized(Drawing(partial(draw_cards, cards=self._group.cards)), height=90),
+            sized(Text(f"{self._group.owner}: {self._group.accepts}", 21, align="center"), height=40),
+            Shelves(in_rows(keys, max(1, min(len(keys), 8 if self.wide else 4)), gap=4), 80, 230, gap=4),
         ]
 
 

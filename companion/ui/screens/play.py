@@ -14,7 +14,7 @@ from companion.ui.models import play_view
 from companion.ui.models.message import Message
 from companion.ui.models.photo import Darkroom
 from companion.ui.models.play_view import Deed, Entry, Goal, GroupView, Headline, PlayerLine, TrackView
-from companion.ui.models.scenes import RoundView, Scene, Scenes, climbs, round_view
+from companion.ui.models.scenes import Climb, RoundView, Scene, Scenes, climbs, round_view
 from companion.ui.page import Page
 from companion.ui.screens import results, rulings, table_parts
 from companion.ui.screens.camera_view import CameraView
@@ -112,13 +112,11 @@ class Play(Page):
             photo = self._darkroom.photo(seen.picture) if seen else None
             body.show((foul, photo), lambda _view: rulings.foul_scene(self.shell, state, foul, seen, photo))
         elif scene is Scene.QUESTION:
-            body.show(ruling.question, partial(rulings.question_scene, self.shell))
+            body.show(ruling.question, partial(rulings.question_scene, self.shell, state))
         elif scene is Scene.LEVEL_TO_ASK:
             body.show(self.scenes.level_to_ask(state), lambda asked: self._ask_level(state, *asked))
         elif scene is Scene.LEVELS_ONLY:
-            warning = self.game.snapshot.storage_warning and play_view.status(
-                self.game.snapshot, ruling, False
-            )
+            warning = self.game.snapshot.storage_warning
             body.show((play_view.player_lines(state, True), warning), lambda view: self._levels(*view))
         else:
             body.show(scene, self._paused)
@@ -127,15 +125,17 @@ class Play(Page):
         ids, snapshot = self.ids, self.game.snapshot
         ids.body.show(Scene.TURN, lambda _view: [self._turn])
         ids.stage.show(play_view.stage(ruling), self._stage)
-        ids.players.show(play_view.player_lines(ruling.state, False), self._players)
-        deeds, news = play_view.deeds(ruling), play_view.news(snapshot, ruling)
+        ids.players.show(play_view.player_lines(ruling.state, False), partial(map, self._player))
+        deeds = play_view.deeds(ruling, by_camera=play_view.camera_leads(snapshot, ruling))
+        news = play_view.news(snapshot, ruling)
         explained = any(deed.detail for deed in deeds)
         ids.news.show(news, lambda message: [Banner(message)] if message else [])
-        ids.news.height = u(0 if news is None else 52 if explained else 84)
+        ids.news.height = u(0 if news is None else 52 if explained else 124 if news.tone is Tone.GOOD else 84)
         ids.deeds.show(deeds, lambda view: table_parts.deed_buttons(view, self._do))
         ids.deeds.height = u((104 if news else 124) if explained else 56)
         if not self.wide:
-            ids.players.height = u(58 if len(ruling.state.players) > 4 else 72) * len(ruling.state.players)
+            players = len(ruling.state.players)
+            ids.players.height = u(min(120 * players, 240 + 18 * players))
 
     def _stage(self, view: TrackView | Goal | tuple[GroupView, ...]) -> Widgets:
         if isinstance(view, TrackView):
@@ -144,18 +144,16 @@ class Play(Page):
             return [table_parts.goal_drawing(view)]
         return [table_parts.group_list(view, self._tap_group)]
 
-    def _players(self, lines: tuple[PlayerLine, ...]) -> list[Widget]:
-        return [*map(self._player, lines), Widget(size_hint_y=0.001)]
-
     def _player(self, line: PlayerLine) -> Widget:
         return table_parts.player_button(line, lambda: self.shell.open(PlayerSheet(self.shell, line.name)))
 
-    def _levels(self, lines: tuple[PlayerLine, ...], warning: Message | None) -> Widgets:
+    def _levels(self, lines: tuple[PlayerLine, ...], warning: str | None) -> Widgets:
         record = Button(
             _("Record the round"), partial(self._enter, MoveEntry.round), "flag", fill=GOLD, points=24
         )
         players = grid(map(self._player, lines), 2 if self.wide and len(lines) > 3 else 1)
-        return [players, sized(Banner(warning), height=60) if warning else None, sized(record, height=70)]
+        banner = sized(Banner(Message("", warning, Tone.BAD, "warning")), height=60) if warning else None
+        return [players, banner, sized(record, height=70)]
 
     def _paused(self, _scene: Scene) -> Widgets:
         sign = Drawing(lambda pen, box: pen.icon("pause", box.middle, u(110), MUTED))
@@ -179,7 +177,7 @@ class Play(Page):
         self.scenes.seen_round = self.game.state.last_round if self.game.state else None
         self.changed()
 
-    def _victory(self, view: tuple[str, tuple[results.Climb, ...]]) -> Widgets:
+    def _victory(self, view: tuple[str, tuple[Climb, ...]]) -> Widgets:
         home = Button(_("Home"), self.shell.go_home, "home", fill=GOLD)
         return [results.victory(*view, self.wide), bar(home, height=56)]
 

@@ -78,7 +78,7 @@ class PlayerSheet(GameSheet):
             lambda: self.shell.open(LevelEditor(self.shell, title, level, editor)),
             "pencil",
             fill=PANEL,
-            paint=level and partial(draw_named_level, level=level),
+            paint=partial(draw_named_level, level=level) if level else None,
         )
         counts = Column(
             sized(shown, height=120),

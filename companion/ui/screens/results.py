@@ -34,7 +34,7 @@ class Arriving(Drawn):
 class AdvanceLine(Arriving):
     def __init__(self, advance: Advance, colour: str) -> None:
         self.advance, self.colour = advance, colour
-        super().__init__(size_hint_max_y=u(96))
+        super().__init__(size_hint_max_y=u(150))
 
     def draw(self, pen: Pen) -> None:
         pen.box(self.box, PANEL)
@@ -42,10 +42,11 @@ class AdvanceLine(Arriving):
         if self.width > u(600):
             words, ladder = inside.cut_left(inside.width - u(350), u(10))
         else:
+            inside = Box.around(inside.middle, inside.width, min(inside.height, u(110)))
             words, ladder = inside.cut_top(0.54 * inside.height)
         left, words = words.cut_left(u(34), u(10))
         draw_stone(pen, left.middle, u(34), self.colour)
-        pen.text(advance_text(self.advance), words, 19, align="left")
+        pen.text(advance_text(self.advance), words, 22 if self.height > u(100) else 19, align="left")
         step = ladder.width / WREATH
 
         def at(level: float) -> Point:

@@ -5,8 +5,8 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.live.snapshot import FoulPicture
-from companion.referee.ruling import Foul, Question, ReadCard
-from companion.rules import Card, State
+from companion.referee.ruling import Foul, Option, Question, ReadCard, Topic
+from companion.rules import Card, State, refusals
 from companion.table.geometry import middle
 from companion.table.outlines import contains
 from companion.ui.kit.banner import Banner
@@ -18,11 +18,14 @@ from companion.ui.kit.pieces import draw_cards
 from companion.ui.models.deck_choice import DeckChoice
 from companion.ui.models.message import Message
 from companion.ui.models.photo import Outlined, Photo
+from companion.ui.models.play_view import track_view
 from companion.ui.page import Sheet
 from companion.ui.screens.card_picker import CardKey, card_keys
 from companion.ui.screens.dialogs import closing
+from companion.ui.screens.track import TrackDrawing
 from companion.ui.shell import Shell
-from companion.ui.theme import GOLD, MUTED, PANEL, RAISED, Tone, u
+from companion.ui.theme import GOLD, MUTED, RAISED, Tone, u
+from companion.wording.actions import field_name
 from companion.wording.language import _
 from companion.wording.rulings import foul_text, option_text, question_text, remedy_text
 
@@ -40,12 +43,13 @@ def foul_scene(
         else:
             live.misread(foul.id)
 
-    steps = "\n".join(f"{number}. {remedy_text(remedy)}" for number, remedy in enumerate(foul.remedies, 1))
+    steps = "\n".join(map(remedy_text, foul.remedies))
     words = Column(
-        Banner(Message(_("Foul"), foul_text(foul), Tone.BAD), size_hint_y=1.7),
-        Row(Text(steps, 19), fill=PANEL, pad=10) if steps else None,
+        Banner(Message(_("Foul"), foul_text(foul), Tone.BAD), size_hint_y=1.9),
+        Banner(Message("", steps, icon="undo")) if steps else None,
     )
-    picture = PictureView(photo, _marks(seen)) if seen else None
+    evidence = [PictureView(photo, _marks(seen)) if seen else None, _track_of(state, foul)]
+    picture = Column(*evidence) if any(evidence) else None
     buttons = [
         Button(_("We have put it right"), partial(live.put_right, foul.id), "tick", fill=GOLD),
         Button(_("The camera misread"), misread, "camera"),
@@ -53,8 +57,17 @@ def foul_scene(
     ]
     if shell.wide:
         return [Row(picture, words), bar(*buttons, height=60)]
-    words.size_hint_y = 1.3
+    words.size_hint_y = 0.9 if all(evidence) else 1.2
     return [Column(picture, words), sized(buttons[0], height=60), bar(*buttons[1:], height=60)]
+
+
+def _track_of(state: State, foul: Foul) -> Widget | None:
+    """Shows where a misplaced tower belongs."""
+    if not isinstance(foul.refusal, refusals.FieldNotReached):
+        return None
+    wrong, reached = foul.refusal.field, foul.refusal.reached
+    view = track_view(state, reached, (wrong, *reached) if foul.refusal.dice else (wrong,))
+    return TrackDrawing(view._replace(dice=foul.refusal.dice or (None, None)), size_hint_y=1.5)
 
 
 def _marks(seen: FoulPicture) -> list[Outlined]:
@@ -62,13 +75,16 @@ def _marks(seen: FoulPicture) -> list[Outlined]:
     return [*cards, *(Outlined(outline, None, Tone.BAD, named=False) for outline in seen.culprits)]
 
 
-def question_scene(shell: Shell, question: Question) -> list[Widget]:
+def question_scene(shell: Shell, state: State, question: Question) -> list[Widget]:
     def paint(pen: Pen, box: Box, card: Card) -> None:
         draw_cards(pen, box.inset(u(4)), [card])
 
+    track = state.setup.track if question.topic is Topic.WHICH_FIELD else None
+    names: dict[Option, str] = {field: field_name(field, action) for field, action in enumerate(track or ())}
+    fields = tuple(field for field in range(len(names)) if field in question.options)
     buttons = [
         Button(
-            option_text(question, option),
+            names.get(option) or option_text(question, option),
             partial(shell.services.game.live.answer, question.id, option),
             points=26,
             paint=partial(paint, card=option) if isinstance(option, Card) else None,
@@ -78,7 +94,10 @@ def question_scene(shell: Shell, question: Question) -> list[Widget]:
     most = (3 if shell.wide else 2) if len(buttons) <= 9 else 5
     card = Drawing(partial(draw_cards, cards=[question.card])) if question.card else None
     asked = Banner(Message(question_text(question), "", Tone.DOUBT))
-    return [bar(asked, card and sized(card, width=80), height=120), grid(buttons, min(len(buttons), most))]
+    keys = grid(buttons, min(len(buttons), most))
+    if fields:
+        return [bar(asked, height=70), TrackDrawing(track_view(state, fields, fields), size_hint_y=3), keys]
+    return [bar(asked, card and sized(card, width=80), height=120), keys]
 
 
 class Misread(Sheet):

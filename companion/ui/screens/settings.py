@@ -5,16 +5,32 @@ from functools import partial
 from kivy.core.window import Window
 from kivy.uix.widget import Widget
 
+from companion.ui.equipment import NO_CAMERA
 from companion.ui.kit.boxes import Column, Paragraph, Text, bar, sized
-from companion.ui.kit.buttons import Button, choice
-from companion.ui.models.services import NO_CAMERA
+from companion.ui.kit.buttons import Button, choice, option
+from companion.ui.models.chores import ignore
 from companion.ui.page import Sheet
 from companion.ui.screens.dialogs import confirm, tell_trouble
+from companion.ui.shell import Shell
 from companion.ui.theme import MUTED, RED
-from companion.wording.language import _, use_language
+from companion.wording.language import LANGUAGES, _, catalogue_of, use_language
 
-LANGUAGES = {"de": "Deutsch", "en": "English", "it": "Italiano", "nl": "Nederlands"}
 ROTATIONS = (0, 90, 180, 270)
+
+
+def language_buttons(shell: Shell) -> list[Button]:
+    services = shell.services
+
+    def speak(language: str) -> None:
+        def loaded(_catalogue: object) -> None:
+            use_language(language)
+            shell.rebuild()
+
+        services.preferences.change(language=language)
+        services.chores.on_disk(partial(catalogue_of, language), loaded, ignore)
+
+    spoken = services.preferences.settings.language
+    return [option(name, partial(speak, code), code == spoken) for code, name in LANGUAGES.items()]
 
 
 class SettingsPage(Sheet):
@@ -31,7 +47,7 @@ class SettingsPage(Sheet):
             NO_CAMERA: _("No camera"),
         }
         rows = {
-            _("Language"): choice(LANGUAGES, settings.language, self._speak),
+            _("Language"): bar(*language_buttons(self.shell), gap=4),
             _("Sound"): choice({True: _("On"), False: _("Off")}, settings.sound, self._sound),
             _("Turn the screen"): choice(
                 {angle: f"{angle}°" for angle in ROTATIONS}, settings.rotation, self._turn
@@ -58,11 +74,6 @@ class SettingsPage(Sheet):
     def _change(self, **fields: object) -> None:
         self.shell.services.preferences.change(**fields)
         self.changed()
-
-    def _speak(self, language: str) -> None:
-        self._change(language=language)
-        use_language(language)
-        self.shell.rebuild()
 
     def _sound(self, on: bool) -> None:
         self._change(sound=on)

@@ -11,7 +11,7 @@ from companion.ui.kit.boxes import sized
 from companion.ui.kit.buttons import Button
 from companion.ui.kit.pen import Pen
 from companion.ui.models.message import Message
-from companion.ui.page import Page, load_layout
+from companion.ui.page import Page
 from companion.ui.screens.dialogs import Option, closing
 from companion.ui.shell import Shell
 from companion.ui.theme import u
@@ -35,7 +35,6 @@ class Step(Page):
         return float(u(REACH_UNITS) / self.ids.picture.zoom)
 
     def build(self) -> None:
-        load_layout(Step)
         self.view = Factory.StepView(page=self)
         self.ids.picture.overlay = self.draw_over
 

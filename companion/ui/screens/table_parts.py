@@ -5,14 +5,15 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.ui.kit.boxes import Drawing, bar
+from companion.ui.kit.boxes import Drawing, Row
 from companion.ui.kit.buttons import Button
+from companion.ui.kit.lettering import set_text
 from companion.ui.kit.pen import Box, Pen
-from companion.ui.kit.pieces import draw_cards, draw_level, draw_level_number, draw_stone
-from companion.ui.kit.scroll import Scroll
+from companion.ui.kit.pieces import card_boxes, draw_cards, draw_level, draw_level_number, draw_stone
+from companion.ui.kit.scroll import Shelves
 from companion.ui.models.message import Message
 from companion.ui.models.play_view import Deed, Goal, GroupView, Headline, PlayerLine
-from companion.ui.theme import BRIGHT_GREEN, BRIGHT_RED, CREAM, DARK, GOLD, MUTED, PANEL, RAISED, Tone, u
+from companion.ui.theme import BRIGHT_GREEN, BRIGHT_RED, CREAM, DARK, GOLD, MUTED, PANEL, RAISED, RED, Tone, u
 from companion.wording.language import _
 from companion.wording.levels import level_name
 
@@ -31,26 +32,32 @@ def draw_headline(pen: Pen, box: Box, headline: Headline) -> None:
 
 
 def draw_status(pen: Pen, box: Box, message: Message) -> None:
-    colour = MUTED if message.tone is Tone.PLAIN else GOLD
+    colour = {Tone.PLAIN: MUTED, Tone.BAD: CREAM}.get(message.tone, GOLD)
+    if message.tone is Tone.BAD:
+        pen.box(box, RED, u(8))
+        box = box.inset(u(4), 0)
     left, rest = box.cut_left(u(26), u(6))
     pen.icon(message.icon or "eye", left.middle, u(22), colour)
-    pen.text(message.text, rest, 16, colour, align="left")
+    pen.text(message.text, rest, 17, colour, align="left")
 
 
 def player_button(line: PlayerLine, action: Callable[[], object]) -> Button:
     fill = RAISED if line.in_turn else PANEL
-    paint = partial(_draw_player, line=line)
-    return Button(line.name, action, paint=paint, fill=fill, chosen=line.in_turn, size_hint_max_y=u(120))
+    return Button(line.name, action, paint=partial(_draw_player, line=line), fill=fill, chosen=line.in_turn)
 
 
 def _draw_player(pen: Pen, box: Box, line: PlayerLine) -> None:
-    box = Box.around(box.middle, box.width - u(4), min(box.height, u(76)))
+    worded = box.height >= u(104)
+    box = Box.around(box.middle, box.width - u(4), u(104) if worded else min(box.height, u(76)))
+    if worded:
+        box, words = box.cut_top(u(76), u(2))
+        pen.text(level_name(line.level) if line.level else "", words, 16, MUTED, align="left")
     side = min(u(52), box.height - u(4))
     box, right = box.cut_left(box.width - side - u(4), u(4))
     draw_level_number(pen, right.middle, side, line.number)
     upper, lower = box.cut_top(0.5 * box.height, u(1))
     left, upper = upper.cut_left(upper.height, u(6))
-    draw_stone(pen, left.middle, left.height, line.colour)
+    draw_stone(pen, left.middle, left.height - u(2), line.colour)
     if line.hand is not None:
         upper, hand = upper.cut_left(upper.width - u(52), u(3))
         sign, count = hand.cut_left(u(20), u(2))
@@ -58,11 +65,11 @@ def _draw_player(pen: Pen, box: Box, line: PlayerLine) -> None:
         pen.text(str(line.hand), count, 20, bold=True, align="left")
         lower, signs = lower.cut_left(lower.width - u(50))
         if line.laid:
-            pen.disc((signs.x + u(12), signs.middle[1]), u(21), BRIGHT_GREEN)
-            pen.icon("tick", (signs.x + u(12), signs.middle[1]), u(16), DARK)
+            pen.disc((signs.x + u(13), signs.middle[1]), u(21), BRIGHT_GREEN)
+            pen.icon("tick", (signs.x + u(13), signs.middle[1]), u(16), DARK)
         if line.skipped:
-            pen.icon("skip", (signs.x + u(36), signs.middle[1]), u(23), BRIGHT_RED)
-    pen.text(line.name, upper, 22, bold=True, align="left")
+            pen.icon("skip", (signs.x + u(37), signs.middle[1]), u(23), BRIGHT_RED)
+    pen.text(line.name, upper, 24, bold=True, align="left")
     draw_level(pen, lower, line.level, 0)
 
 
@@ -79,7 +86,7 @@ def goal_drawing(goal: Goal) -> Widget:
     return Drawing(paint)
 
 
-def group_list(groups: Sequence[GroupView], tapped: Callable[[GroupView], object]) -> Scroll:
+def group_list(groups: Sequence[GroupView], tapped: Callable[[GroupView], object]) -> Shelves:
     many = len(groups) > MOST_LARGE_GROUPS
     rows: list[list[GroupView]] = []
     for group in groups:
@@ -99,8 +106,7 @@ def group_list(groups: Sequence[GroupView], tapped: Callable[[GroupView], object
             paint=partial(_draw_group, group=group),
         )
 
-    height = 54 if many else 84 if len(rows) < 3 else 68
-    return Scroll(*(bar(*map(button, row), height=height, gap=4) for row in rows), gap=4)
+    return Shelves([Row(*map(button, row), gap=4) for row in rows], 54, 300 if len(rows) < 3 else 150, gap=4)
 
 
 def _span(group: GroupView) -> int:
@@ -109,12 +115,19 @@ def _span(group: GroupView) -> int:
 
 
 def _draw_group(pen: Pen, box: Box, group: GroupView) -> None:
-    cards, words = box.cut_top(box.height - u(18 if box.height > u(50) else 15), u(1))
-    draw_cards(pen, cards, group.cards, 0)
-    left, words = words.cut_left(u(16), u(4))
-    draw_stone(pen, left.middle, u(16), group.colour)
-    text = group.accepts or _("being laid")
-    pen.text(f"{group.owner}: {text}" if box.width > u(330) else text, words, 16, align="left")
+    """The cards, over the owner's stone and what they accept. The name is added where there is room."""
+    line = u(24 if box.height > u(80) else 18 if box.height > u(50) else 15)
+    height = min(card_boxes(box, [len(group.cards)])[0][0].height, u(84), box.height - line)
+    cards, words = Box.around(box.middle, box.width, height + line).cut_top(height, u(1))
+    draw_cards(pen, cards, group.cards)
+    text, room = group.accepts or _("being laid"), words.width - line
+    for candidate in (f"{group.owner}: {text}", text):
+        setting = set_text(candidate, room, words.height, u(18), u(15 if candidate != text else 12), False)
+        if not setting.cut:
+            break
+    left, words = words.moved((room - setting.width) / 2, 0).cut_left(line)
+    draw_stone(pen, (left.middle[0] - u(2), left.middle[1]), 0.8 * line + u(1), group.colour)
+    pen.text(candidate, words, 18, align="left")
 
 
 def deed_buttons(deeds: Sequence[Deed], do: Callable[[Deed], object]) -> list[Widget]:

@@ -9,7 +9,7 @@ from kivy.properties import NumericProperty
 from companion.rules.track import START_FIELD
 from companion.table.geometry import Point
 from companion.ui.kit.pen import Box, Drawn, Pen
-from companion.ui.kit.pieces import draw_die, draw_stone
+from companion.ui.kit.pieces import draw_die, draw_stone, numeral
 from companion.ui.models.play_view import TrackView
 from companion.ui.theme import CREAM, DARK, GOLD, MUTED, PANEL, RAISED, faded, u
 
@@ -37,7 +37,7 @@ class TrackDrawing(Drawn):
     def __init__(self, view: TrackView, **properties: Any) -> None:
         self.view = view
         super().__init__(**properties)
-        if view.reached and None not in view.dice:
+        if view.reached and not view.numbered and None not in view.dice:
             self.tumble = 1
             Animation(tumble=0, duration=0.3, transition="out_quad").start(self)
 
@@ -56,7 +56,18 @@ class TrackDrawing(Drawn):
             pen.disc(points[field], 1.3 * diameter - u(5), GOLD)
             pen.icon(view.actions[field].value, points[field], 0.8 * diameter, DARK)
         self._draw_towers(pen, points, diameter)
-        self._draw_dice(pen, min(u(72), self.height - 3.6 * diameter))
+        self._draw_dice(pen, min(u(72), max(u(40), self.height - 3.6 * diameter)))
+        for field in view.numbered:
+            self._draw_number(pen, field, points[field], diameter)
+
+    def _draw_number(self, pen: Pen, field: int, at: Point, diameter: float) -> None:
+        """Beside its field, on the inside of the loop."""
+        straight = max(0, self.width - self.height) / 2
+        inward = complex(min(max(at[0], self.center_x - straight), self.center_x + straight), self.center_y)
+        way = inward - complex(*at)
+        place = complex(*at) + way / abs(way) * (0.6 * diameter + u(10))
+        pen.disc((place.real, place.imag), u(24), CREAM)
+        numeral(pen, str(field), (place.real, place.imag), u(16), DARK)
 
     def _draw_towers(self, pen: Pen, points: list[Point], diameter: float) -> None:
         """Towers that share the start field queue up inside the loop."""

@@ -1,0 +1,106 @@
+"""The screens that show a picture, read by the real models."""
+
+from collections.abc import Iterator
+from math import dist
+
+from companion.camera.protocol import Picture
+from companion.live.snapshot import FoulPicture
+from companion.referee.ruling import Do, Foul, ReadCard, Remedy
+from companion.rules import (
+    Action,
+    Refusal,
+    Step,
+    apply,
+    moves,
+    parse_cards,
+    parse_level,
+)
+from companion.sim.layouts import render_level
+from companion.sim.scene import LaidGroup, Scene, SeatScene
+from companion.sim.setups import invented_setup
+from companion.sim.studio import Setup as Filming
+from companion.sim.studio import Studio
+from companion.table.layout import Places
+from companion.ui.screens import camera_steps, table_steps
+from companion.ui.screens.camera_view import CameraView
+from companion.ui.screens.check import Check
+from companion.wording.actions import action_name
+from companion.wording.language import _
+from tools.finger import Finger
+from tools.still_camera import StillCamera
+from tools.tours.staging import long_named, moves_until, show, start, visit
+
+
+def _look_at(finger: Finger, picture: Picture) -> StillCamera:
+    camera, services = StillCamera(picture), finger.shell.services
+    services.camera = "auto"
+    services.game.live.use_camera(camera)
+    return camera
+
+
+def verdicts(finger: Finger) -> Iterator[str]:
+    shell, groups = finger.shell, (parse_cards("r8 g8 J"), parse_cards("b11 y12 v14"))
+    picture = render_level(groups, seed=2)
+    _look_at(finger, picture)
+    check = Check(shell, parse_level("set3+run3"))
+    shell.open(check)
+    finger.settle()
+    yield "check"
+    assert check.seen.finding is not None
+    seen = [card for group in check.seen.finding.layout.groups for card in group.cards]
+    cards = tuple(ReadCard(n, each.card, each.outline, parse_cards("v13")) for n, each in enumerate(seen))
+    culprits = tuple(each.outline for each in check.seen.finding.verdict.culprits)
+    start(finger, long_named("board"))
+    state = moves_until("board", 0, Step.PLAY)[1]
+    refusal = apply(state, moves.Lay(groups))
+    assert isinstance(refusal, Refusal)
+    remedy = Remedy(Do.TAKE_LEVEL, state.current.name)
+    foul = Foul(state.current.name, moves.Lay(groups), refusal, (remedy,), culprits, (), cards, 1)
+    show(finger, state, {"fouls": (foul,)}, pictures={1: FoulPicture(picture, culprits, cards)})
+    finger.wait(lambda: not shell.services.chores.pending)
+    yield "foul"
+    yield from visit(finger, misread=lambda: finger.button(_("The camera misread")).action())
+
+
+def name_next_field(finger: Finger, truth: Places) -> None:
+    """Taps the action that the simulated board has on the field that is shown."""
+    naming = finger.shell.find(table_steps.NameFields)
+    assert naming is not None
+    board = naming.board
+    at = board.places.track[board.kinds[board.named][0][0]].at
+    finger.tap(action_name(Action(str(min(truth.track, key=lambda field: dist(field.at, at)).action))))
+
+
+def set_up(finger: Finger) -> Iterator[str]:
+    shell, studio = finger.shell, Studio(Filming())
+    laid = SeatScene(1, (LaidGroup(parse_cards("r8 g8 J")), LaidGroup(parse_cards("b11 y12 v13"))))
+    scene = Scene(
+        (laid, SeatScene(1), SeatScene(1), SeatScene()), dice=(3, 5), track={"red": (4,), "blue": (9,)}
+    )
+    camera = _look_at(finger, render_level([parse_cards("r8"), parse_cards("b11")], seed=3))
+    finger.tap(_("Set-up"))
+    yield "set-up"
+    finger.tap(_("Camera"), _("Check the picture"))
+    yield "set-up-camera"
+    camera.show(studio.empty())
+    finger.tap(_("Done"), _("Board"), _("Take the picture"))
+    yield "set-up-fields"
+    finger.tap(_("Next"))
+    yield "set-up-actions"
+    while isinstance(shell.page, table_steps.NameFields):
+        name_next_field(finger, studio.places)
+    yield "set-up-board"
+    finger.tap(_("Done"), _("Seats and piles"))
+    yield "set-up-seats"
+    camera.show(studio.picture(scene))
+    finger.tap(_("Done"), _("Test"), _("Check the picture"))
+    yield "set-up-test"
+    finger.tap(_("Done"), _("Deck"))
+    yield "set-up-decks"
+    finger.tap(_("Teach my deck"), _("Take the picture"))
+    assert isinstance(shell.page, camera_steps.DeckStep)
+    yield "set-up-deck"
+    start(finger, invented_setup("board", 3))
+    shell.open(CameraView(shell))
+    finger.wait(lambda: shell.page.ids.picture.photo)
+    yield "camera-view"
