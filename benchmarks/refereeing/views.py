@@ -23,10 +23,11 @@ from companion.table.table_view import TableView
 
 # Each at least as often as `benchmarks.refereeing.pixels` measures it.
 ERRORS = Errors(
-    misread=0.001,
-    unclear=0.02,
-    unreadable=0.005,
-    missed=0.002,
+    misread=0.0003,
+    unclear=0.01,
+    unreadable=0.002,
+    missed=0.004,
+    phantom=0.001,
     die_misread=0.002,
     die_missed=0.01,
     tower_misread=0.001,

@@ -39,8 +39,8 @@ class Case:
         self.misplaced: dict[str, Offence] = {}
         # The turns that are not in the journal yet. All but the last have an assumed end.
         self.pending: list[Draft] = []
-        # After an assumed end, it takes a lap of seen turns to be sure again whose turn it is.
-        self.unsure_turns = 0
+        # After an assumed end, it takes a seen one to be sure again whose turn it is.
+        self.sure = True
         self._moved = -inf
         self._vanished: str | None = None
 
@@ -50,7 +50,7 @@ class Case:
 
     @property
     def search(self) -> Search:
-        return Search(self.memory, self.survey, sure=not self.unsure_turns)
+        return Search(self.memory, self.survey, self.sure)
 
     @property
     def state(self) -> State:
@@ -93,7 +93,7 @@ class Case:
             for offence in turn.offences:
                 if isinstance(offence.foul.move, moves.MoveTo):
                     self.misplaced[name] = offence
-            self.unsure_turns = len(turn.start.players) if turn.cost else max(0, self.unsure_turns - 1)
+            self.sure = not turn.cost
         last = turns[-1]
         for player in last.start.players:
             pile, done = memory.pile(player), last.used.piles.get(player.name, 0)

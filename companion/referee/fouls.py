@@ -10,7 +10,7 @@ from companion.referee.late_cards import shown_since
 from companion.referee.level_reading import read_level
 from companion.referee.lying import Exchange, Extra, Key, Lying, counting
 from companion.referee.memory.cards import KnownCard
-from companion.referee.memory.piles import Looks
+from companion.referee.memory.piles import SPELL_SECONDS, Looks
 from companion.referee.memory.rows import Row
 from companion.referee.offence import Offence
 from companion.referee.ruling import Do, Foul, Question, Remedy, Topic
@@ -277,5 +277,6 @@ def _stray_discards(case: Case, state: State) -> Iterator[Offence]:
         remedy = Remedy(Do.TAKE_FROM_PILE, player, (put.card,), owner.name)
         foul = Foul(player, move, refusal, (remedy,), (top.outline,), (top.outline,), (top.as_read(),))
         standing = moves.SetTurn(owner.name) if move.by else moves.Overrule(move)
-        veiled = turn.broken or bool(case.unsure_turns and not state.setup.has_board)
+        unwatched = turn.broken or put.sight.after < turn.used.began - SPELL_SECONDS
+        veiled = unwatched or not (case.sure or state.setup.has_board)
         yield Offence(("pile", owner.name), foul, [top], [standing], veiled=veiled)

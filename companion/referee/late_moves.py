@@ -5,7 +5,7 @@ from itertools import islice
 
 from companion.referee.case import Case
 from companion.referee.first_step import route, stands
-from companion.referee.journal import Line, PastTurn, bare
+from companion.referee.journal import Line, PastTurn, bare, ends_round
 from companion.referee.memory.piles import Change, Looks
 from companion.rules import moves
 from companion.rules.cards import SWAP_CARD
@@ -103,6 +103,24 @@ def _discards_more(case: Case, turn: PastTurn, changes: list[Change]) -> int:
     line.at = change.at
     journal.rewrite([line], [moves.Discard((change.card,))])
     return len(changes)
+
+
+def mend_skip(case: Case) -> None:
+    """A Skip does not show who played it. What follows may show that a turn had ended unseen before it."""
+    journal, search, used = case.journal, case.search, case.used
+    turn = next(journal.turns(), None)
+    if turn is None or journal.held or turn.last is not journal.lines[-1] or turn.last.awaited:
+        return
+    if not isinstance(skip := turn.last.move, moves.PlaySkip) or not (least := search.cost(journal.state, used)):
+        return
+    best = None
+    for end, cost in search.unseen_ends(turn.last.before, turn.began):
+        after = apply_all(turn.last.before, [end, skip])
+        same_round = isinstance(after, State) and not ends_round(turn.last.before, after)
+        if isinstance(after, State) and same_round and (cost := cost + search.cost(after, used)) < least:
+            best, least = end, cost
+    if best:
+        journal.insert(turn.last, [best])
 
 
 def mend_towers(case: Case) -> None:

@@ -10,7 +10,7 @@ from companion.referee.fouls import left_over
 from companion.referee.joining import find_place
 from companion.referee.journal import Line, ends_round
 from companion.referee.late_cards import doubt_adder, place_late_cards
-from companion.referee.late_moves import mend_piles, mend_towers
+from companion.referee.late_moves import mend_piles, mend_skip, mend_towers
 from companion.referee.memory.cards import KnownCard
 from companion.referee.reminders import reminders
 from companion.referee.rounds import Phase, Rounds
@@ -241,6 +241,7 @@ class Referee:
             case.survey(case.journal.state).bind()
             mend_piles(case, self._docket.called)
             mend_towers(case)
+            mend_skip(case)
             place_late_cards(case)
             if case.journal.held or case.journal.state.winner:
                 case.pending = []

@@ -11,11 +11,15 @@ from companion.referee.memory.table import TICK
 from companion.referee.ruling import Option, Question, Topic
 from companion.rules import moves
 from companion.rules.engine import apply, apply_all
+from companion.rules.levels import LAST_LEVEL
 from companion.rules.state import Player, State
 from companion.table.table_view import PileState
 
 # Nobody sweeps the table after the last round. A win stands once play has stopped for this long.
 WIN_SECONDS = 10
+# Longer than the next player takes to begin, unless the game is over.
+_PAUSE_SECONDS = 25
+_MOST_MISCOUNTED = 2
 _CARDS_LEFT = (0, 1, 2, 3)
 # One turn draws at most this many cards from the discard piles.
 _MOST_TAKEN = 2
@@ -38,6 +42,7 @@ class Rounds:
         # The players with cards before them that were never accepted as a level.
         self._maybe_laid: set[str] = set()
         self._outcome: Inquiry | None = None
+        self._doubted: Line | None = None
 
     def follow(self) -> bool:
         """Whether a round is being played, so that there are turns to look for."""
@@ -53,6 +58,7 @@ class Rounds:
         playing = self.phase is Phase.PLAYING and not case.journal.held and not case.journal.state.winner
         if playing:
             self._maybe_laid = set(case.survey(case.state).loose)
+            self._doubt_win()
         return playing
 
     def confirm(self) -> None:
@@ -82,8 +88,9 @@ class Rounds:
             self.ask_cards_left(line, journal.lines[-2])
 
     def ask_cards_left(self, line: Line, recount: Line | None = None) -> None:
+        """`line` is a discard. `recount` is the guess at the hand that was put before it, if any."""
         journal = self._case.journal
-        hand = (recount or line).before.current.hand
+        counted, left = (recount or line).before.current.hand, _left_after(recount or line, line.move)
 
         def settle(cards: Option) -> None:
             assert isinstance(cards, int)
@@ -91,10 +98,10 @@ class Rounds:
                 return
             if not cards:
                 journal.cut(journal.lines.index(line) + 1)
-            recounted = [moves.SetHand(line.player, hand + cards)] if cards else []
+            recounted = [moves.SetHand(line.player, counted + cards - left)] if cards != left else []
             if recount:
                 journal.rewrite([recount], recounted)
-            elif cards:
+            elif recounted:
                 journal.insert(line, recounted)
             self._case.forget_turn()
             if ends_round(line.before, journal.state):
@@ -102,6 +109,17 @@ class Rounds:
 
         self._case.withdraw(line)
         self._case.ask(Question(Topic.CARDS_LEFT, _CARDS_LEFT, line.player), settle, line)
+
+    def _doubt_win(self) -> None:
+        """Nobody sweeps after a win, so only the pause shows that a hand was counted too high."""
+        case, turn = self._case, next(self._case.journal.turns(), None)
+        if turn is None or turn.last is self._doubted or case.inquiries:
+            return
+        player, paused = case.journal.state.player(turn.player), case.memory.now - turn.ended
+        may_win = player.laid and player.level == LAST_LEVEL - 1 and player.hand <= _MOST_MISCOUNTED
+        if may_win and paused >= _PAUSE_SECONDS and not any(each.moves for each in case.pending):
+            self._doubted = turn.last
+            self.ask_cards_left(turn.last)
 
     def _follow_going_out(self) -> None:
         case, journal = self._case, self._case.journal
@@ -198,7 +216,7 @@ class Rounds:
                 journal.cut(journal.lines.index(guess))
                 journal.append(outcome, case.memory.now)
                 case.forget_turn()
-                case.unsure_turns = len(state.players)
+                case.sure = False
             return
         journal.append(outcome, case.memory.now)
         for player in state.players:
@@ -263,7 +281,7 @@ class Rounds:
         if state.winner or not (fresh or (state.setup.has_board and stands(case.blank(), state.current))):
             return
         self.phase, case.journal.opened = Phase.PLAYING, memory.now - TICK
-        case.unsure_turns = 0 if fresh == [state.dealer] else len(state.players)
+        case.sure = fresh == [state.dealer]
         memory.rows.losses.clear()
         if fresh == [state.dealer]:
             memory.rolls.account(memory.now - TICK)
@@ -286,3 +304,10 @@ class Rounds:
     def _from_turn(state: State) -> list[Player]:
         first = state.players.index(state.current)
         return [*state.players[first:], *state.players[:first]]
+
+
+def _left_after(line: Line, discard: moves.Move) -> int:
+    """How many cards the count leaves the player, if the discard is made in place of that line."""
+    after = apply(line.before, discard)
+    goes_on = isinstance(after, State) and not ends_round(line.before, after)
+    return after.player(line.player).hand if isinstance(after, State) and goes_on else 0

@@ -17,6 +17,7 @@ from companion.referee.memory.piles import Looks
 from companion.referee.memory.table import TableMemory
 from companion.referee.turns import Assume, draft_turn, may_have_ended
 from companion.rules import moves
+from companion.rules.moves import Move
 from companion.rules.state import State, Step
 from companion.rules.track import Action
 
@@ -39,6 +40,8 @@ _TURN_PLAYED = 40
 
 # More turns than this are not caught up in one go.
 _LONGEST = 30
+# While no frame is missing, no more turns than this end unseen in one go.
+_MOST_OVERLOOKED = 2
 
 
 class _Sign(NamedTuple):
@@ -58,11 +61,27 @@ class Search:
 
     def explain(self, state: State, used: Used) -> list[Draft]:
         """The last turn is still open, unless the round ends."""
-        return self._best(state, used, len(state.players), inf, _LONGEST)[1]
+        return self._weigh(state, used)[1]
+
+    def cost(self, state: State, used: Used) -> float:
+        """How unlikely the best explanation is."""
+        return self._weigh(state, used)[0]
+
+    def unseen_ends(self, state: State, began: float) -> Iterator[tuple[Move, float]]:
+        """The moves with which a turn of a card game may have ended unseen since then, and their costs."""
+        if self.memory.broken >= began or self.memory.pile(state.current).unwatched > began:
+            yield moves.Discard((None,)), _VANISHED
+        neighbour = state.left_of(state.current.name)
+        if self.memory.broken >= began or self.memory.placed(neighbour).covered > began:
+            yield moves.PlaySkip(neighbour.name), _UNSEEN_SKIP
 
     def assumed(self, state: State, used: Used) -> Draft:
         """The present turn, ended by a discard whether or not one was seen."""
         return draft_turn(self._blank(state, used), Assume.DISCARD)
+
+    def _weigh(self, state: State, used: Used) -> tuple[float, list[Draft]]:
+        watched = self.sure and self.memory.broken < used.began
+        return self._best(state, used, _MOST_OVERLOOKED if watched else len(state.players), inf, _LONGEST)
 
     def _blank(self, state: State, used: Used, over_by: float = inf) -> Draft:
         return Draft(self.memory, self.survey, state, state, used, over_by)

@@ -6,6 +6,7 @@ that has changed, has been uncovered, or is asked for.
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from random import Random
 from typing import Any, TypeVar
 
@@ -13,7 +14,7 @@ from companion.rules.cards import SKIP, Card
 from companion.rules.levels import WREATH
 from companion.rules.track import FIELDS, PIPS
 from companion.sim.scene import Discard, LaidGroup, Lie, Scene, Spot, Where
-from companion.sim.views_errors import Errors, read_card
+from companion.sim.views_errors import Errors, phantom_reading, read_card
 from companion.table.geometry import Outline, middle
 from companion.table.outlines import contains
 from companion.table.table_view import LyingDie, PileState, PileView, SeatView, TableView
@@ -121,11 +122,15 @@ class ViewMaker:
         """The last card lies on top. Glare wipes out the first."""
         read = [read_card(card, self._errors, random) for card, _ in lying]
         read[:1] = [()] if glare and read else read[:1]
-        return [
+        cards = [
             SeenCard(readings, outline, openness=1 if index == len(lying) - 1 else 0.4)
             for index, ((_, outline), readings) in enumerate(zip(lying, read, strict=True))
             if readings is not None
         ]
+        if len(cards) > 1 and random.random() < self._errors.phantom * len(cards):
+            x, y = cards[0].outline[0]
+            cards.insert(0, SeenCard(phantom_reading(random), _box(x - _PITCH, y), 0.6, openness=0.2))
+        return cards
 
     def _seat(self, scene: Scene, number: int, hidden: set[Spot]) -> SeatView:
         seat, rows = scene.seats[number], []
@@ -218,11 +223,7 @@ class ViewMaker:
         track = {}
         for colour, fields in scene.track.items():
             seen = [
-                self._read(
-                    (Spot(Where.FIELD, 0, field), colour),
-                    (fields, scene.rolls // 8),
-                    lambda r, f=field: read(f, r),
-                )  # type: ignore[misc]
+                self._read((Spot(Where.FIELD, 0, field), colour), (fields, scene.rolls // 8), partial(read, field))
                 for field in fields
                 if field not in covered
             ]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from companion.rules.cards import COLOURS, NUMBERS, Card
+from companion.rules.cards import COLOURS, NUMBER_CARDS, Card
 from companion.table.view import Reading
 
 _LOOK_ALIKES = {1: 7, 7: 1, 3: 8, 8: 3, 6: 9, 9: 6, 11: 1, 12: 2, 13: 3, 14: 4, 15: 5}
@@ -42,9 +42,13 @@ def read_card(card: Card, errors: Errors, random: Random) -> tuple[Reading, ...]
     return None if luck < errors.missed else (Reading(card, 0.995),)
 
 
+def phantom_reading(random: Random) -> tuple[Reading, ...]:
+    return (Reading(random.choice(NUMBER_CARDS), 0.8),)
+
+
 def _mistaken_for(card: Card, random: Random) -> Card:
     if card.colour is None or card.number is None:
-        return Card(random.choice(COLOURS), random.choice(NUMBERS))
+        return random.choice(NUMBER_CARDS)
     if random.random() < 0.5:
         return Card(
             COLOURS[(COLOURS.index(card.colour) + random.choice((-1, 1))) % len(COLOURS)], card.number

@@ -92,7 +92,7 @@ class KnownCard:
         self.seen, self.at, self.looks = seen, seen.at, self.looks + 1
         if seen.card in self._corrected:
             return
-        if seen.card and _whole(seen.card) and min(seen.readings[0].chance, seen.presence) >= CLEAR:
+        if seen.card and is_clear(seen):
             self._votes = (*self._votes[1 - VOTES :], seen.card)
             self.card = Counter(self._votes).most_common(1)[0][0]
             self.count_as(self.counted)
@@ -118,6 +118,10 @@ class KnownCard:
     def as_read(self) -> ReadCard:
         rivals = (each.card for each in self.seen.readings if each.card != self.card and _whole(each.card))
         return ReadCard(self.id, self.card, self.outline, tuple(rivals))
+
+
+def is_clear(seen: SeenCard) -> bool:
+    return bool(seen.card and _whole(seen.card) and min(seen.readings[0].chance, seen.presence) >= CLEAR)
 
 
 def _whole(card: Card) -> bool:

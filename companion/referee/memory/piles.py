@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from math import inf
 
-from companion.referee.memory.cards import KnownCard
+from companion.referee.memory.cards import KnownCard, is_clear
 from companion.referee.memory.rows import SAME_PLACE_MM
 from companion.rules.cards import Card
 from companion.table.geometry import Outline
 from companion.table.table_view import PileState, PileView
+from companion.table.view import SeenCard
 
 # The top card last. None stands for any number of cards that nobody saw.
 Stack = tuple[Card | None, ...]
@@ -155,7 +156,7 @@ class Pile:
             # The card never left: it was overlooked.
             self._trail.pop()
             self.top = last
-        covers = self.top is not None and not same_card and self.top.card in under
+        covers = self.top is not None and not same_card and (self.top.card in under or _unlike(self.top, seen))
         if self.top and not covers and (in_place or same_card or pile.since == self._since):
             was, was_clear = self.top.card, self.top.clear
             self.top.vote(seen)
@@ -174,6 +175,14 @@ class Pile:
         if len(self._trail) > _LONGEST_TRAIL:
             self.account(1)
             del self._trail[:-_LONGEST_TRAIL]
+
+
+def _unlike(known: KnownCard, seen: SeenCard) -> bool:
+    """A clear misreading gets the colour or the number wrong, and not both."""
+    old, new = known.card, seen.card
+    if not (old and new and old.is_number and new.is_number and known.clear and is_clear(seen)):
+        return False
+    return old.colour != new.colour and old.number != new.number
 
 
 def _change(stack: Stack, sight: Sight) -> Change | None:
