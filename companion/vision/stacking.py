@@ -28,7 +28,7 @@ def settle(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
                     fits[fits.index(other)] = joined
                     fits.remove(fit)
                     break
-    return _choose_rivals(fits, deck)
+    return _turn_runs(_choose_rivals(fits, deck), deck)
 
 
 def _join_halves(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
@@ -66,12 +66,31 @@ def _is_credible(fit: Fit) -> bool:
     return sum(mark.on_card for mark in fit.marks.values()) > 1.5
 
 
-def _choose_rivals(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
+def _turn_runs(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
+    """Neighbouring strips that extend the wrong way agree with each other, so they turn only together."""
+    fits = list(fitted)
+    for index in range(len(fits)):
+        fit = fits[index]
+        if _is_credible(fit) and _misfit(fit, around(fit, fits, deck), deck) >= _CONFLICT_COST:
+            turned = (
+                _choose_rivals([*fits[:index], rival, *fits[index + 1 :]], deck, held=rival)
+                for rival in fit.rivals
+                if rival is not fit
+            )
+            fits = max((fits, *turned), key=lambda all_fits: _merit(all_fits, deck))
+    return fits
+
+
+def _merit(fits: Sequence[Fit], deck: DeckProfile) -> float:
+    return sum(fit.score - _misfit(fit, around(fit, fits, deck), deck) for fit in fits)
+
+
+def _choose_rivals(fitted: Sequence[Fit], deck: DeckProfile, held: Fit | None = None) -> list[Fit]:
     fits = list(fitted)
     for _ in range(_ROUNDS):
         before = list(fits)
         for index, fit in enumerate(fits):
-            if len(fit.rivals) > 1:
+            if len(fit.rivals) > 1 and fit is not held:
                 others = around(fit, fits, deck)
                 merits = [rival.score - _misfit(rival, others, deck) for rival in fit.rivals]
                 fits[index] = fit.rivals[merits.index(max(merits))]
