@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations
+from typing import Protocol
 
 import numpy as np
 from msgspec.structs import replace
@@ -30,10 +31,22 @@ _MOST_IGNORED = 30
 _SIGN_TURNS = 8
 
 
+class AnyPhoto(Protocol):
+    """`shows` is NUMBER for one colour's cards in rising order, and None for things to ignore.
+
+    The picture may be decoded each time that it is asked for, to spare memory.
+    """
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def picture(self) -> NDArray[np.uint8]: ...
+    @property
+    def shows(self) -> Face | None: ...
+
+
 @dataclass(frozen=True)
 class Photo:
-    """`shows` is NUMBER for one colour's cards in rising order, and None for things to ignore."""
-
     name: str
     picture: NDArray[np.uint8]
     shows: Face | None = Face.NUMBER
@@ -49,7 +62,7 @@ class Lesson:
 
 @dataclass(frozen=True)
 class _Sheet:
-    photo: Photo
+    photo: AnyPhoto
     cards: dict[int, Fit]
     ink: Ink
 
@@ -61,7 +74,7 @@ class _SignReader(MarkReader):
         return [as_sign(mark) for mark in super().glance(picture, spots)]
 
 
-def teach_deck(name: str, photos: Sequence[Photo], template: DeckProfile) -> Lesson:
+def teach_deck(name: str, photos: Sequence[AnyPhoto], template: DeckProfile) -> Lesson:
     """The template gives what photos cannot: the card's length, its copies, and inks to name colours by."""
     numbered = [photo for photo in photos if photo.shows is Face.NUMBER]
     loose = CardPlacer(replace(template, examples=()))
@@ -93,7 +106,7 @@ def teach_deck(name: str, photos: Sequence[Photo], template: DeckProfile) -> Les
     return Lesson(replace(draft, inks=inks, highest=highest, examples=tuple(examples)), tuple(flaws))
 
 
-def _read_sheet(photo: Photo, placer: CardPlacer, flaws: list[DeckFlaw]) -> _Sheet | None:
+def _read_sheet(photo: AnyPhoto, placer: CardPlacer, flaws: list[DeckFlaw]) -> _Sheet | None:
     placed = placer.place(photo.picture)
     read = {fit: _numbers(fit, placer) for fit in _open_cards(placed, placer.deck)}
     if not 0 < len(read) <= HIGHEST:
@@ -164,7 +177,7 @@ def _number_examples(sheet: _Sheet, turn: int) -> Iterator[Example]:
             yield example_of(sheet.photo.picture, marks[index].spot(), number)
 
 
-def _other_examples(photo: Photo, placer: CardPlacer, flaws: list[DeckFlaw]) -> list[Example]:
+def _other_examples(photo: AnyPhoto, placer: CardPlacer, flaws: list[DeckFlaw]) -> list[Example]:
     if photo.shows is None:
         marks = sorted(placer.search(photo.picture).at_every_scale(), key=lambda mark: -mark.on_card)
         return [example_of(photo.picture, mark.spot(), None) for mark in marks[:_MOST_IGNORED]]
