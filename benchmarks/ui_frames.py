@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 LIMIT_MS = 100
 MOVES_BETWEEN_FOULS = 25
 SECONDS_BETWEEN_TAPS = 3
-TAPS = ("menu", "History", "back", "camera", "back", "menu", "Rules", "back", "Ann", "back", "pause", "pause")
+TAPS = ("menu", "History", "back", "camera", "back", "menu", "Rules", "back", "Ann", "back", "pause", "play")
 
 
 @dataclass

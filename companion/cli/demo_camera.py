@@ -56,9 +56,13 @@ class DemoCamera:
             self._preview = preview_of(self._picture)
             self.photo = Photo.of(self._picture, side=SHOWN_SIDE_PX)
             self.on_frame()
-        if self._frames_paused * FRAME_SECONDS <= SETTLING_SECONDS:
+        if not self.settled:
             self._frames += 1
         return Frame(self._preview, self._frames * FRAME_SECONDS)
+
+    @property
+    def settled(self) -> bool:
+        return self._frames_paused * FRAME_SECONDS > SETTLING_SECONDS
 
     @property
     def truth(self) -> State:

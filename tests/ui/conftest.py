@@ -2,14 +2,17 @@
 
 import os
 from contextlib import ExitStack
+from functools import partial
 from unittest.mock import patch
 
 import pytest
 
+from companion.cli.play import running_play
 from companion.rules import parse_script
 from companion.store.games import GameStore
 from companion.store.profiles import load_deck
 from companion.store.settings import load_settings
+from companion.ui.equipment import Equipment
 from companion.ui.window import open_window
 from companion.wording.language import use_language
 from tools.screenshots import WINDOW
@@ -28,27 +31,51 @@ def _english_afterwards():
 
 
 @pytest.fixture
-def switch_on(window):
-    """Starts the touchscreen on LEVEL8_HOME, ending the one before, and gives a finger to use it with."""
-    from companion.ui.app import Touchscreen
-    from companion.ui.equipment import Equipment
+def use(window):
+    """Enters a touchscreen, ending the one before, and gives a finger to use it with."""
     from tools.finger import Finger
 
     with ExitStack() as running:
 
-        def start(camera=None, table=None, deck="level8", size=(800, 480), **more):
+        def enter(opening, size=(800, 480)):
             running.close()
-            name = "auto" if camera else "none"
-            settings = load_settings().settings
-            equipment = Equipment(settings, load_deck(deck), table, camera, name, GameStore(), **more)
-            screen = running.enter_context(Touchscreen(equipment))
+            screen = running.enter_context(opening())
             screen.shell.size_hint, screen.shell.size = (None, None), size
             finger = Finger(screen.shell)
             finger.screen, finger.game = screen, screen.services.game
             finger.settle()
             return finger
 
-        yield start
+        yield enter
+
+
+@pytest.fixture
+def switch_on(use):
+    """Starts the touchscreen on LEVEL8_HOME, with a camera of the test's own."""
+    from companion.ui.app import Touchscreen
+
+    def start(camera=None, table=None, size=(800, 480), **more):
+        def opening():
+            name, settings = "auto" if camera else "none", load_settings().settings
+            return Touchscreen(
+                Equipment(settings, load_deck("level8"), table, camera, name, GameStore(), **more)
+            )
+
+        return use(opening, size)
+
+    return start
+
+
+@pytest.fixture
+def offscreen():
+    with patch.dict(os.environ, SDL_VIDEODRIVER="offscreen"):
+        yield
+
+
+@pytest.fixture
+def play(offscreen, use):
+    """As `level8 play` with these values of --camera, --deck and --table."""
+    return lambda *options: use(partial(running_play, *options))
 
 
 @pytest.fixture

@@ -1,5 +1,10 @@
 """Set-up, checking a level and a refereed round, from simulated pixels through the real models."""
 
+import io
+import os
+import sqlite3
+import threading
+from collections import defaultdict
 from dataclasses import replace
 from math import dist
 
@@ -15,6 +20,7 @@ from companion.store.profiles import DECKS, TABLES, load_deck, load_table
 from companion.store.settings import load_settings
 from companion.table.geometry import middle
 from companion.ui.theme import Tone
+from companion.vision.network import Network
 from tools.still_camera import StillCamera
 
 GAME = "edition cards-2016\nplayers Ann Ben\nseat Ann 1\nseat Ben 2\nstart Ann hand 7\n"
@@ -74,6 +80,17 @@ def test_the_board_is_taught_in_few_taps_and_set_up_resumes(switch_on, tmp_path,
     assert load_table("home").has_board
 
 
+def test_a_card_game_is_refereed_after_eight_taps(switch_on, card_table):
+    studio, _table = card_table
+    camera = StillCamera(studio.empty())
+    finger = switch_on(camera)
+    finger.tap("Set-up", "Seats and piles", "Take the picture", "Done", "back", "New game", "Card game 2016")
+    finger.tap("Start")
+    finger.wait(lambda: finger.game.snapshot.view)
+    assert finger.sees("Player 1, your turn")
+    assert len(finger.game.snapshot.view.seats) == 4
+
+
 def test_a_deck_is_taught_and_a_missing_card_is_named(switch_on):
     sheets = [[Card(colour, n) for n in NUMBERS if (colour, n) != (COLOURS[0], 7)] for colour in COLOURS]
     camera = StillCamera(render_sheet(sheets[0]))
@@ -100,6 +117,13 @@ def test_a_level_is_checked_in_a_photo_and_its_culprit_marked(switch_on):
     assert [str(card.card) for card in finger.shell.page.seen.cards if card.tone is Tone.BAD] == ["v14"]
     finger.tap("level", "Another level", "3", "Same colour", "2", "Done")
     assert finger.sees("this group takes only")
+
+
+def test_a_real_photo_given_as_the_camera_is_judged(play, shared):
+    finger = play(str(shared / "photos/tiles/rummy-18.jpg"), "tiles")
+    finger.tap("level", "Another level", "3", "3", "4", "Run", "4", "Done")
+    assert finger.sees("Valid")
+    assert len(finger.shell.page.seen.cards) == 14
 
 
 def test_a_tapped_seat_is_checked_and_no_foul_is_called_meanwhile(resume, card_table):
@@ -146,12 +170,17 @@ def test_a_round_led_by_the_camera_with_a_foul_and_a_correction(resume, card_tab
 
 
 def test_a_failing_camera_leaves_the_game_playable_by_touch(resume, card_table):
-    class Unplugged(StillCamera):
-        def frame(self):
-            super().frame()
-            raise CameraError(Trouble.HANGING)
+    class Loose(StillCamera):
+        plugged_in = False
 
-    finger = resume(GAME, camera=Unplugged(card_table[0].empty()), table=card_table[1])
+        def frame(self):
+            frame = super().frame()
+            if not self.plugged_in:
+                raise CameraError(Trouble.HANGING)
+            return frame
+
+    camera = Loose(card_table[0].picture(Scene((seat(pile="r2"), seat(pile="g9")))))
+    finger = resume(GAME, camera=camera, table=card_table[1])
     finger.read("The camera has stopped sending pictures. Play on by touch.")
     finger.tap("Discard")
     assert finger.sees("Ben, your turn")
@@ -159,3 +188,30 @@ def test_a_failing_camera_leaves_the_game_playable_by_touch(resume, card_table):
     assert finger.sees("Plug a USB camera in again.")
     finger.tap("tap cards", "r1", "r2", "r3", "r7", "r8", "J")
     assert finger.sees("the joker stands for 9")
+    camera.plugged_in = True
+    finger.tap("back")
+    finger.read("Watching for cards")
+    assert finger.sees("Ben, your turn")
+
+
+def test_neither_models_nor_files_are_touched_by_the_thread_that_draws(resume, card_table, home, monkeypatch):
+    studio, table = card_table
+    finger = resume(GAME, camera=StillCamera(studio.picture(Scene((seat("r1 r2 r3"), seat())))), table=table)
+    users = defaultdict(set)
+
+    def spy(owner, name):
+        original = getattr(owner, name)
+
+        def noted(*arguments, **options):
+            users[name].add(threading.current_thread())
+            return original(*arguments, **options)
+
+        monkeypatch.setattr(owner, name, noted)
+
+    for owner, name in ((Network, "__call__"), (sqlite3, "connect"), (io, "open"), (os, "scandir")):
+        spy(owner, name)
+    finger.tap("Discard", "menu", "Check a level", "back", "menu", "Set-up", "Seats and piles", "Done")
+    finger.tap("Deck", "The 2016 look", "Import", "back", "back", "menu", "Leave the game", "Leave")
+    finger.tap("Past games", "back", "Rules", "back", "Settings", "Italiano")
+    assert len(users) == 4
+    assert [name for name, threads in users.items() if threading.main_thread() in threads] == []

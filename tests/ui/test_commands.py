@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from PIL import ImageGrab
 
+from companion.cli.demo import running_demo
 from companion.cli.display import connected_screen
 from companion.store.games import GameStore
 from companion.store.settings import Settings, save_settings
@@ -74,19 +75,22 @@ def test_real_clicks_on_a_turned_screen_and_a_resume_after_a_kill(display, switc
     assert len(finger.game.snapshot.history) == 1
 
 
-def test_the_demo_plays_and_leaves_the_owners_data_alone(home):
-    script = """
-from companion.cli.demo import running_demo
-with running_demo("cards-2016", 2, 0) as (screen, camera):
+def test_the_demo_calls_a_foul_pauses_and_leaves_the_owners_data_alone(window, offscreen, home):
     from tools.finger import Finger
-    finger = Finger(screen.shell)
-    finger.tap("4x", "menu", "Settings", "Off", "back")
-    finger.wait(lambda: screen.services.game.state.turn == "Ben")
-    finger.tap("pause")
-    assert camera.paused and camera.photo
-"""
-    env = {**os.environ, "SDL_VIDEODRIVER": "offscreen"}
-    subprocess.run([sys.executable, "-c", script], env=env, check=True, cwd=Path(__file__).parents[2])
+
+    with running_demo("cards-2016", 2, 0) as (screen, camera):
+        finger = Finger(screen.shell)
+        finger.tap("4x", "foul", "menu", "Settings", "Off", "back")
+        assert camera.speed == 4
+        finger.read("Foul")
+        finger.tap("pause")
+        paused = camera.truth
+        camera.reading_until = 0
+        finger.wait(lambda: camera.settled)
+        assert camera.truth == paused
+        assert finger.sees("Foul")
+        finger.tap("play")
+        finger.wait(lambda: not finger.sees("Foul") and screen.services.game.state.turn == camera.truth.turn)
     assert list(home.iterdir()) == []
 
 

@@ -4,7 +4,7 @@ import wave
 
 import pytest
 
-from companion.referee.ruling import Question, Ruling, Topic
+from companion.referee.ruling import Piece, Question, Reminder, Ruling, Topic
 from companion.rules import Entrant, apply, moves, parse_card, parse_level, replay
 from companion.ui.art.chimes import CHIMES, write_chime
 from companion.ui.art.icons import ICONS
@@ -12,7 +12,7 @@ from companion.ui.art.masks import icon_mask
 from companion.ui.models.chores import ignore
 from companion.ui.models.game import chimes_for
 from companion.ui.models.name_entry import LAYERS, NameEntry
-from companion.ui.models.play_view import deeds
+from companion.ui.models.play_view import deeds, stage
 from companion.ui.models.round_outcome import Fate, RoundOutcome
 from companion.ui.models.seating import joining, moved_on
 from companion.ui.models.tapped_cards import TappedCards
@@ -40,6 +40,18 @@ def state_after(script):
 )
 def test_the_buttons_are_the_legal_moves(script, texts):
     assert [deed.text for deed in deeds(Ruling(state_after(script)))] == texts
+
+
+def test_no_button_asks_for_a_tap_while_the_camera_leads():
+    ruling = Ruling(state_after(CARDS))
+    assert [
+        [deed.main for deed in deeds(ruling, by_camera=leads)].count(True) for leads in (False, True)
+    ] == [1, 0]
+
+
+def test_a_field_that_a_reminder_names_is_numbered_on_the_track():
+    track = stage(Ruling(state_after(BOARD), reminders=(Reminder(Piece.TOWER, "Ann", 7, 5),)))
+    assert (track.numbered, track.reached) == ((7, 5), (5,))
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_a_whole_board_game_by_touch(resume):
     setup = invented_setup("board", 2, seed=3)
     easy = tuple(map(parse_level, ["set2+run3", "run3", "set2+set2", "colour4"] * 2))
     setup = replace(
-        setup, levels=(easy, easy), players=tuple(replace(each, level=4) for each in setup.players)
+        setup, levels=(easy, easy), players=tuple(replace(each, level=5) for each in setup.players)
     )
     finger = resume(write_script(setup, []))
     for event in SimulatedGame(setup, 3):
@@ -102,6 +102,14 @@ def test_from_first_switch_on_to_the_wreath_with_levels_only(switch_on):
         "green",
         1,
     )
+
+
+def test_the_first_screen_offers_the_languages_until_a_game_was_played(switch_on):
+    finger = switch_on()
+    finger.tap("Nederlands")
+    assert finger.button("Instellingen")
+    finger.tap("English", "New game", "Card game 2016", "Start", "menu", "Leave the game", "Leave")
+    assert not finger.button("Nederlands")
 
 
 def test_on_screen_dice_offer_the_two_fields_with_their_actions(resume):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -20,7 +20,7 @@ from companion.ui.models.photo import cut_out
 from companion.ui.models.services import Services
 from companion.ui.models.viewfinder import trouble_text
 from companion.ui.theme import Tone
-from companion.vision.teach_deck.teaching import Lesson, Photo, teach_deck
+from companion.vision.teach_deck.teaching import Lesson, teach_deck
 from companion.wording.cards import card_name, colour_name
 from companion.wording.deck_teaching import flaw_text
 from companion.wording.language import _
@@ -115,7 +115,7 @@ class DeckDraft:
 
     def learn(self, done: Callable[[], object]) -> None:
         """A lesson with flaws is kept only when it is asked for a second time."""
-        photos = cast("list[Photo]", list(self.pictures.values()))
+        photos = list(self.pictures.values())
         earlier = self.lesson if self.lesson and self.lesson.deck else None
 
         def work() -> Lesson:
