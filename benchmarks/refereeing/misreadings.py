@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from benchmarks.refereeing.tally import Tally
-from companion.referee.memory.cards import CLEAR
+from companion.referee.memory.board import SURE_DIE
+from companion.referee.memory.cards import is_clear
 from companion.rules.cards import SKIP, Card
 from companion.sim.scene import Lie, Scene, SeatScene, Spot, Where
 from companion.sim.views_errors import Errors
@@ -50,7 +51,7 @@ class Misreadings:
             hidden |= seat.hidden and not (covered & {(Where.GROUP, number), (Where.SEAT, number)})
         self._tally.count("views at rest")
         self._tally.count("views with a further place hidden", hidden)
-        if scene.track and not scene.arms:
+        if scene.track and all(arm.over.where is Where.SEAT for arm in scene.arms):
             self._board(scene, view, Spot(Where.DICE) in (*scene.glasses, *scene.glare))
 
     def _is_new(self, place: object, reading: object) -> bool:
@@ -60,7 +61,7 @@ class Misreadings:
     def _cards(self, place: object, true: Sequence[Card], seen: Sequence[SeenCard]) -> None:
         if not self._is_new(place, (true, seen)):
             return
-        clear = [each for each in seen if each.readings and min(each.readings[0].chance, each.presence) >= CLEAR]
+        clear = [each for each in seen if is_clear(each)]
         wrong = (Counter(each.card for each in clear) - Counter(true)).total()
         phantoms, unreadable = max(0, len(seen) - len(true)), sum(not each.readings for each in seen)
         count = self._tally.count
@@ -72,7 +73,8 @@ class Misreadings:
         count("phantom", phantoms)
 
     def _board(self, scene: Scene, view: TableView, dice_covered: bool) -> None:
-        count, values = self._tally.count, [each.die.value for each in view.dice]
+        count = self._tally.count
+        values = [each.die.value for each in view.dice if each.die.confidence >= SURE_DIE]
         if not dice_covered and self._is_new("dice", (scene.rolls, scene.dice, values)):
             count("dice", len(scene.dice))
             count("die_misread", (Counter(values) - Counter(scene.dice)).total())

@@ -85,7 +85,8 @@ def follow_tower(draft: Draft) -> None:
         arrived = {**used.towers, player.name: stand.at}
         draft.used = replace(used, moved=trail[0].after, towers=arrived, rolls=trail[0].at)
     for move in way:
-        draft.play(move)
+        # A doubtful reading of the dice helps to find the way, but is not written down.
+        draft.play(moves.Roll(None) if isinstance(move, moves.Roll) and roll and not roll.sure else move)
 
 
 def guess_field(draft: Draft) -> bool:

@@ -171,7 +171,8 @@ def _wrong_add(case: Case, lying: Lying, extra: Extra) -> Offence | Unclear | No
     if adder.laid and fits:
         return None
     # A card has gone missing from the row, so this may be that one, misread.
-    if not fits and any(laid.is_number for laid in lying.missing[key]):
+    # Or a card that it continues was overlooked.
+    if not fits and (extra.row.hole or any(laid.is_number for laid in lying.missing[key])):
         return None
     fault = _misfit(group, card.card)
     refusal = (

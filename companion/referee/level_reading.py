@@ -49,14 +49,22 @@ def read_level(state: State, name: str, rows: Sequence[Row], px_per_mm: float) -
     layouts = list(_layouts(rows))
     if level is None or not layouts:
         return None
-    for cards in layouts:
+    holed = _with_holes(rows)
+    for cards in (*layouts, *filter(None, [holed])):
         for groups in _readings(cards):
             if valid := _as_level(level, groups, cards, jokers, px_per_mm):
                 fit = check_level(level, valid, joker_groups=jokers)
                 return LevelReading(
                     Laying(name, level, valid, fit if isinstance(fit, Fit) else None), cards, valid
                 )
-    cards = layouts[0]
+    reading = _not_valid(state, name, level, layouts[0], px_per_mm)
+    if holed and not reading.unclear and (doubted := _not_valid(state, name, level, holed, px_per_mm)).unclear:
+        return doubted
+    return reading
+
+
+def _not_valid(state: State, name: str, level: Level, cards: Cards, px_per_mm: float) -> LevelReading:
+    jokers = state.setup.house.joker_groups
     named = [card.card for row in cards for card in row]
     doubtful = [card for row in cards for card in row if not card.clear or _too_many(state, card.card, named)]
 
@@ -94,6 +102,16 @@ def _layouts(rows: Sequence[Row]) -> Iterator[Cards]:
         if layout not in tried:
             tried.append(layout)
             yield layout
+
+
+def _with_holes(rows: Sequence[Row]) -> Cards:
+    """Empty, unless the shape of a row shows a card that was overlooked."""
+    layout, found = [counting(row) for row in rows], False
+    for row, cards in zip(rows, layout, strict=True):
+        if row.hole and not row.hole.card.dismissed and row.hole.behind in cards:
+            cards.insert(cards.index(row.hole.behind) + 1, row.hole.card)
+            found = True
+    return layout if found else []
 
 
 def _readings(cards: Cards) -> Iterator[Groups]:

@@ -278,7 +278,11 @@ class Rounds:
     def _follow_deal(self) -> None:
         case, memory, state = self._case, self._case.memory, self._case.journal.state
         fresh = [player.name for player in self._fresh_tops(state)]
-        if state.winner or not (fresh or (state.setup.has_board and stands(case.blank(), state.current))):
+        # The first player may take the card that was turned up before the camera has seen it.
+        placed_skips = [memory.placed(player) for player in state.players]
+        skipped = any(each.new and each.after > self._ended for each in placed_skips)
+        moved = state.setup.has_board and stands(case.blank(), state.current)
+        if state.winner or not (fresh or skipped or moved):
             return
         self.phase, case.journal.opened = Phase.PLAYING, memory.now - TICK
         case.sure = fresh == [state.dealer]

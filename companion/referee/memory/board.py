@@ -11,7 +11,7 @@ from companion.table.table_view import LyingDie
 from companion.table.view import SeenStones
 
 # Below this the dice reader itself doubts a value.
-_SURE_DIE = 0.8
+SURE_DIE = 0.8
 _KEPT = 12
 
 
@@ -53,7 +53,7 @@ class Rolls:
 
     def _two(self, dice: tuple[LyingDie, ...], now: float, newest: int) -> None:
         values = (dice[0].die.value, dice[1].die.value)
-        sure = all(each.die.confidence >= _SURE_DIE for each in dice)
+        sure = all(each.die.confidence >= SURE_DIE for each in dice)
         in_place = sum(
             any(dist(each.die.at, old.die.at) < each.die.size / 4 for old in self._lying) for each in dice
         )
@@ -73,7 +73,7 @@ class Rolls:
 
 def _likeliest(dice: tuple[LyingDie, ...]) -> tuple[LyingDie, ...]:
     """A spare die lies still, and something that only looks like one is read with doubt."""
-    return tuple(sorted(dice, key=lambda each: (each.die.confidence >= _SURE_DIE, each.since))[-2:])
+    return tuple(sorted(dice, key=lambda each: (each.die.confidence >= SURE_DIE, each.since))[-2:])
 
 
 @dataclass(frozen=True, slots=True)

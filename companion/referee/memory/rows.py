@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from companion.referee.memory.cards import KnownCard
 from companion.referee.memory.cover import Cover
+from companion.referee.memory.holes import Hole, find_hole
 from companion.rules.cards import KEEP_CARD, SKIP, Card
 from companion.table.geometry import Outline
 from companion.table.table_view import TableView
@@ -34,6 +35,7 @@ class Row:
     visible: bool = True
     # It is gone in one view, which a second look has yet to confirm.
     fading: bool = False
+    hole: Hole | None = None
 
     @property
     def open(self) -> list[KnownCard]:
@@ -126,23 +128,26 @@ class Rows:
         )
         places = [seen.outline for seen in cards] + [card.outline for card in shown]
         known = [self._known(seen, matches.get(id(seen)), places, now) for seen in cards]
-        row = Row(known, seat, order)
+        row = Row(known, seat, order, hole=find_hole(known, source.hole if source else None))
         added = [card for card in known if card not in mine]
         gone = [card for card in before if card not in matches.values()]
         newly_gone = [card for card in gone if not card.covered]
-        if len(known) == len(shown) > 1 and len(newly_gone) == len(added) == 1:
-            if known.index(added[0]) == shown.index(newly_gone[0]):
-                added[0].counted, added[0].counted_votes = newly_gone[0].counted, newly_gone[0].counted_votes
-                gone.remove(newly_gone[0])
+        # A squared-up group that is spread out again shows all its slots.
+        slots, replaced = (before, gone) if len(known) == len(before) else (shown, newly_gone)
+        if len(known) == len(slots) > 1 and len(replaced) == len(added) == 1:
+            if known.index(added[0]) == slots.index(old_card := replaced[0]):
+                added[0].counted, added[0].counted_votes = old_card.counted, old_card.counted_votes
+                gone.remove(old_card)
         elif newly_gone and not added and (len(known) > 1 or known[0] not in shown):
             ends = all(card in (shown[0], shown[-1]) for card in newly_gone)
             topmost = newly_gone[0].seen.openness >= _OPEN
             whole = any(seen.openness >= _OPEN for seen in cards) and all(card.clear for card in known)
-            plain = whole and len(known) > 1 == len(newly_gone) and (moved or (ends and topmost))
+            closed_up = moved and row.hole is None
+            plain = whole and len(known) > 1 == len(newly_gone) and (closed_up or (ends and topmost))
             self._lose(newly_gone, seat, now, plain)
             gone = [card for card in gone if card.covered]
         for card in gone:
-            card.covered = True
+            card.covered, row.hole = True, None
             earlier = [each for each in before[: before.index(card)] if each in row.cards]
             row.cards.insert(row.cards.index(earlier[-1]) + 1 if earlier else 0, card)
         return row

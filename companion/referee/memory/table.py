@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf
 
 from companion.referee.memory.board import Rolls, Stones, Tower
-from companion.referee.memory.cards import KnownCard
+from companion.referee.memory.cards import VOTES, KnownCard
 from companion.referee.memory.cover import Cover
 from companion.referee.memory.piles import Pile
 from companion.referee.memory.rows import Rows
@@ -112,6 +112,7 @@ class TableMemory:
         for row in self.rows.rows:
             if row.seat is not None and (row.visible or row.fading):
                 cards += [card for card in row.open if (row.fading or card.doubtful) and not card.dismissed]
+                cards += [card for card in row.open[-1:] if row.hole and card.looks < VOTES]
                 # On a squared-up group, a misreading looks like a new card.
                 if len(row.cards) > len(top := row.open) == 1 and top[0].looks == 1:
                     cards += top
