@@ -10,6 +10,7 @@ import msgspec
 from companion.errors import BadInputError
 from companion.store.documents import FORMAT_VERSION, fields_of, read_content, read_document, write_document
 from companion.store.home import data_home
+from companion.table.layout import ActionName
 
 _log = logging.getLogger(__name__)
 
@@ -29,6 +30,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     last_game: str = ""
     # The levels that the owner copied from the box, in notation, by edition and side: "board/2".
     level_lists: dict[str, tuple[str, ...]] = {}
+    # The board's actions from field 0, as entered by touch. A taught table's take precedence.
+    track: tuple[ActionName, ...] = ()
     # Only the rounds' outcomes are recorded, and not the turns.
     levels_only: bool = False
     # The steps of the guided set-up that the owner has been through.
