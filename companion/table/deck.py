@@ -53,7 +53,8 @@ class DeckProfile(Struct, frozen=True, kw_only=True):
     @property
     def small_places(self) -> tuple[MarkPlace, ...]:
         """Cards are found by these marks: they are the ones that show when cards overlap."""
-        return tuple(place for place in self.places if place.height < 1.5 * self.mark_height)
+        tallest = 1.5 * self.mark_height if self.places else 0
+        return tuple(place for place in self.places if place.height < tallest)
 
     @property
     def mark_height(self) -> float:

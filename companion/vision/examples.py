@@ -1,5 +1,6 @@
 """Compares a mark with the examples taught from the owner's own deck."""
 
+import math
 from dataclasses import replace
 
 import cv2
@@ -40,14 +41,15 @@ def as_sign(mark: Mark) -> Mark:
 
 class Examples:
     def __init__(self, deck: DeckProfile, reader: MarkReader) -> None:
-        self._features = reader.features([_decode(example, deck) for example in deck.examples])
-        self._rows: dict[Shown, list[int]] = {}
-        for row, example in enumerate(deck.examples):
-            self._rows.setdefault(example.shows, []).append(row)
+        examples = sorted(deck.examples, key=lambda example: str(example.shows))
+        self._features = reader.features([_decode(example, deck) for example in examples])
+        self._first_rows: dict[Shown, int] = {}
+        for row, example in enumerate(examples):
+            self._first_rows.setdefault(example.shows, row)
 
     def weigh(self, mark: Mark, vote: dict[Shown, float]) -> dict[Shown, float]:
         """The reader's vote, weighed by how much the mark resembles each taught number and face."""
-        if not self._rows:
+        if not self._first_rows:
             return vote
         likeness = self._likeness(mark)
         likeness[None] = _STRANGE
@@ -56,19 +58,20 @@ class Examples:
         best = max(likeness.values())
         odds = {
             shown: (vote.get(shown, vote[None]) + 1e-3) ** _READER_WEIGHT
-            * float(np.exp((likeness[shown] - best) / _LIKENESS_SPREAD))
+            * math.exp((likeness[shown] - best) / _LIKENESS_SPREAD)
             if shown in likeness
             # A face that was not taught is left to the reader.
             else vote[shown] ** 2
             for shown in vote | likeness
         }
-        return {shown: share / sum(odds.values()) for shown, share in odds.items()}
+        total = sum(odds.values())
+        return {shown: share / total for shown, share in odds.items()}
 
     def sift(self, marks: list[Mark]) -> list[Mark]:
         """Drops what was taught to be ignored, and vouches for taught signs that the reader doubts."""
         kept = []
         for mark in marks:
-            likeness = self._likeness(mark) if self._rows else {}
+            likeness = self._likeness(mark) if self._first_rows else {}
             ignored, best = likeness.pop(None, 0), max(likeness.values(), default=0)
             if ignored > max(_STRANGE, best) + 2 * _LIKENESS_SPREAD:
                 continue
@@ -77,8 +80,8 @@ class Examples:
         return kept
 
     def _likeness(self, mark: Mark) -> dict[Shown, float]:
-        cosines = (self._features @ mark.features).tolist()
-        return {shown: max(cosines[row] for row in rows) for shown, rows in self._rows.items()}
+        best = np.maximum.reduceat(self._features @ mark.features, list(self._first_rows.values()))
+        return dict(zip(self._first_rows, best.tolist(), strict=True))
 
 
 def _decode(example: Example, deck: DeckProfile) -> NDArray[np.uint8]:

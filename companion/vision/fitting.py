@@ -91,8 +91,9 @@ def refined(pose: CardPose, marks: dict[int, Mark], deck: DeckProfile) -> CardPo
     """The least-squares pose. One mark alone cannot improve on the given one."""
     if len(marks) < 2:
         return pose
-    places = np.array([complex(deck.places[index].x, deck.places[index].y) for index in marks])
-    points = np.array([mark.at for mark in marks.values()])
-    spread = places - places.mean()
-    turn = np.vdot(spread, points - points.mean()) / np.vdot(spread, spread)
-    return CardPose(complex(points.mean() - turn * places.mean()), complex(turn))
+    places = [complex(deck.places[index].x, deck.places[index].y) for index in marks]
+    points = [mark.at for mark in marks.values()]
+    middle = sum(places) / len(places)
+    turn = sum((place - middle).conjugate() * point for place, point in zip(places, points, strict=True))
+    turn /= sum(abs(place - middle) ** 2 for place in places)
+    return CardPose(sum(points) / len(points) - turn * middle, turn)

@@ -39,7 +39,7 @@ def identify(fit: Fit, deck: DeckProfile, examples: Examples, grey: bool) -> tup
     for shown, chance in zip(votes[0], (odds / odds.sum()).tolist(), strict=True):
         if isinstance(shown, Face):
             readings.append(Reading(Card(face=shown), chance))
-        elif shown is not None:
+        elif shown is not None and chance >= _LISTED:
             readings += [Reading(Card(colour, shown), chance * share) for colour, share in colours]
     readings = sorted((r for r in readings if r.chance >= _LISTED), key=lambda reading: -reading.chance)
     return tuple(readings) if sum(reading.chance for reading in readings) > 0.5 else ()

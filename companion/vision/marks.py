@@ -4,6 +4,7 @@ import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ _SURE = 0.97
 _ASKEW_RADIANS = 0.3
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Mark:
     """Points and directions are complex numbers, x + iy, in pixels of the picture.
 
@@ -37,19 +38,19 @@ class Mark:
     ink: Floats
     features: Floats
 
-    @property
+    @cached_property
     def kind(self) -> int:
         return int(self.chances.argmax())
 
-    @property
+    @cached_property
     def on_card(self) -> float:
         return 1 - float(self.chances[NO_MARK])
 
-    @property
+    @cached_property
     def whole(self) -> float:
         return max(0.0, self.on_card - float(self.chances[CUT_OFF]))
 
-    @property
+    @cached_property
     def shapes(self) -> Floats:
         """The chance of each whole reading, with 9 counted as 6."""
         shapes = self.chances.copy()
@@ -57,7 +58,7 @@ class Mark:
         shapes[9] = shapes[NO_MARK] = shapes[CUT_OFF] = 0
         return shapes
 
-    @property
+    @cached_property
     def clarity(self) -> float:
         return float(self.shapes.max())
 
@@ -65,7 +66,7 @@ class Mark:
         """Whether the two could be the same mark in two places of one card."""
         return min(self.clarity, other.clarity) < 0.9 or float(self.shapes @ other.shapes) > 0.02
 
-    @property
+    @cached_property
     def is_numeral(self) -> bool:
         return self.kind < SIGN
 
