@@ -80,7 +80,7 @@ class Onlooker:
             if foul.id in self._heard:
                 continue
             self._heard.add(foul.id)
-            real = [each for each in self._fouls[-3:] if self.turn <= each.turn + 1 and not each.called]
+            real = [each for each in self._fouls[:-4:-1] if self.turn <= each.turn + 1 and not each.called]
             if match := next((each for each in real if isinstance(foul.refusal, _reasons(each.kind))), None):
                 match.called = True
                 continue

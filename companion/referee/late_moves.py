@@ -98,7 +98,7 @@ def _discards_more(case: Case, turn: PastTurn, changes: list[Change]) -> int:
         journal.rewrite([swap], [moves.Swap((*swap.move.cards, *move.cards)[-MOST_SWAPPED:])])
     elif len(move.cards) < most_discards(line.before) and not taken_back:
         return len(changes) * journal.rewrite([line], [moves.Discard((*move.cards, change.card))])
-    elif not (line.shaky or (taken_back and watched)):
+    elif not (line.shaky or (taken_back and watched) or (state.setup.has_board and case.memory.broken > line.at)):
         return 0
     line.at = change.at
     journal.rewrite([line], [moves.Discard((change.card,))])

@@ -110,10 +110,12 @@ class Referee:
         return line if isinstance(line, Refusal) else None
 
     def settle(self) -> None:
-        """Takes the provisional moves as made, going out included."""
+        """Takes the provisional moves as made, going out included, unless all of them are in doubt."""
         case = self._case
         if case.pending and may_have_ended(case.pending[-1]) and len(case.pending) == 1:
             case.pending = [case.search.assumed(case.journal.state, case.used)]
+        elif case.pending and all(each.shaky for turn in case.pending for each in turn.moves):
+            case.pending = []
         case.commit_pending()
         if case.journal.held:
             self._rounds.confirm()

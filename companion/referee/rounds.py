@@ -15,10 +15,8 @@ from companion.rules.levels import LAST_LEVEL
 from companion.rules.state import Player, State
 from companion.table.table_view import PileState
 
-# Nobody sweeps the table after the last round. A win stands once play has stopped for this long.
-WIN_SECONDS = 10
-# Longer than the next player takes to begin, unless the game is over.
-_PAUSE_SECONDS = 25
+# Nobody sweeps the table after the last round. The game is over once play has stopped for this long.
+WIN_SECONDS = 25
 _MOST_MISCOUNTED = 2
 _CARDS_LEFT = (0, 1, 2, 3)
 # One turn draws at most this many cards from the discard piles.
@@ -117,7 +115,7 @@ class Rounds:
             return
         player, paused = case.journal.state.player(turn.player), case.memory.now - turn.ended
         may_win = player.laid and player.level == LAST_LEVEL - 1 and player.hand <= _MOST_MISCOUNTED
-        if may_win and paused >= _PAUSE_SECONDS and not any(each.moves for each in case.pending):
+        if may_win and paused >= WIN_SECONDS and not any(each.moves for each in case.pending):
             self._doubted = turn.last
             self.ask_cards_left(turn.last)
 

@@ -188,7 +188,8 @@ def _take(draft: Draft, ending: _Ending | None) -> None:
                 break
             count += 1
             if _uncovers(change) and not draft.gap:
-                draft.play(moves.Take(owner.name))
+                # Seen together with the last discard, it may as well have been that player's draw.
+                draft.play(Drafted(moves.Take(owner.name), shaky=change.at == draft.used.began))
         if count and not (own and ending and ending.place is not None):
             draft.use_changes(owner, count)
 

@@ -44,6 +44,8 @@ class Sight:
     under: tuple[Card, ...] = ()
     # The card lies exactly where the last one lay, and was read as another.
     reread: bool = False
+    # The cards that peeped out under the last top card.
+    peeped: tuple[Card, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,7 @@ class Pile:
         self.seen_at = -inf
         self._hidden_from: float | None = None
         self._since = -1
+        self._under: tuple[Card, ...] = ()
         self._stack: Stack = ()
         self._trail: list[Sight] = []
         self._last_top: KnownCard | None = None
@@ -166,7 +169,9 @@ class Pile:
                 self._note(Sight(self.top, self.seen_at, now, under, reread=True))
             self._changes = None
         else:
-            self._note(Sight(KnownCard(seen, self.seen_at, now), self.seen_at, now, under))
+            top, peeped = KnownCard(seen, self.seen_at, now), self._under if self.top else ()
+            self._note(Sight(top, self.seen_at, now, under, peeped=peeped))
+        self._under = under
 
     def _note(self, sight: Sight) -> None:
         self._last_top, self.top = self.top, sight.top
@@ -202,6 +207,8 @@ def _change(stack: Stack, sight: Sight) -> Change | None:
     known = [each for each in stack[:-1] if each]
     if known and known[-1] in top.candidates:
         return Change(Looks.TAKEN, sight, stack[: _place(stack[:-1], known[-1]) + 1])
+    if card and card.is_number and card in sight.peeped and card not in known:
+        return Change(Looks.TAKEN, sight, (*stack[:-1], card))
     if card is None:
         return Change(Looks.LIKELY_PUT, sight, (*stack, None), beneath)
     if None in stack[-3:] or card in (known if card.is_number else known[-2:]):
