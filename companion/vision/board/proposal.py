@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import dist
 
 import cv2
 import numpy as np
@@ -44,7 +45,8 @@ def propose_fields(picture: Picture, taps: Sequence[Point] = ()) -> Proposal:
 
 
 def _found_track(rings: Rings, taps: Sequence[Point]) -> tuple[Field, ...]:
-    loops = []
+    track: tuple[Field, ...] = ()
+    best_score = _CONVINCING
     for radius in _common_radii(rings, TRACK_FIELDS - 1):
         ordinary = rings.sized(radius / _SIZE_SPREAD, radius * _SIZE_SPREAD).strongest(70, 0.45)
         starts = rings.sized(radius * (0.85 if taps else 1.25), radius * 2.6)
@@ -52,17 +54,12 @@ def _found_track(rings: Rings, taps: Sequence[Point]) -> tuple[Field, ...]:
             starts = starts.only(np.hypot(*(starts.at - taps[0]).T) < starts.radius)
         starts = starts.strongest(3 if taps else 12, 0.3)
         for start, strength in zip(_fields(starts), starts.strength, strict=True):
-            if loop := best_loop(start, ordinary):
-                loops.append((loop[0] + _START_WEIGHT * strength, loop[1]))
-    fitting = [
-        loop
-        for loop in loops
-        if loop[0] > _CONVINCING
-        and all(min(np.hypot(*np.subtract(f.at, tap)) / f.radius for f in loop[1]) < 2 for tap in taps)
-    ]
-    if not fitting:
+            bonus = _START_WEIGHT * float(strength)
+            loop = best_loop(start, ordinary, best_score - bonus)
+            if loop and all(any(dist(field.at, tap) < 2 * field.radius for field in loop[1]) for tap in taps):
+                best_score, track = loop[0] + bonus, loop[1]
+    if not track:
         return ()
-    track = max(fitting, key=lambda loop: loop[0])[1]
     return _centred(rings, track if taps else _from_roomiest(track))
 
 

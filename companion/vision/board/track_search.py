@@ -24,8 +24,11 @@ class _Path:
     gap: float | None = None  # The running mean.
 
 
-def best_loop(start: Field, rings: Rings) -> tuple[float, tuple[Field, ...]] | None:
-    """A beam search for strong rings, even gaps and gentle turns. Either way round."""
+def best_loop(start: Field, rings: Rings, to_beat: float) -> tuple[float, tuple[Field, ...]] | None:
+    """A beam search for strong rings, even gaps and gentle turns. Either way round.
+
+    None if no loop's mean score exceeds `to_beat`.
+    """
     rings = rings.only(np.hypot(*(rings.at - start.at).T) > 0.8 * (rings.radius + start.radius))
     if not len(rings):
         return None
@@ -44,7 +47,9 @@ def best_loop(start: Field, rings: Rings) -> tuple[float, tuple[Field, ...]] | N
     by_length: list[dict[tuple[int, int, int], _Path]] = [{} for _ in range(TRACK_FIELDS + 2)]
     by_length[1][home, home, 0] = _Path(0, (start,), 0, home)
     for length in range(1, TRACK_FIELDS + 1):
-        for path in nlargest(_BEAM, by_length[length].values(), key=lambda path: path.score):
+        least = to_beat * TRACK_FIELDS - sum(nlargest(TRACK_FIELDS - length, strengths))
+        hopeful = (path for path in by_length[length].values() if path.score > least)
+        for path in nlargest(_BEAM, hopeful, key=lambda path: path.score):
             for to, steps, gap in ways[path.last]:
                 reached = length + steps
                 closes = reached == TRACK_FIELDS + 1
@@ -55,7 +60,9 @@ def best_loop(start: Field, rings: Rings) -> tuple[float, tuple[Field, ...]] | N
                 if key not in by_length[reached] or by_length[reached][key].score < longer.score:
                     by_length[reached][key] = longer
     best = max(by_length[-1].values(), key=lambda path: path.score, default=None)
-    return (best.score / TRACK_FIELDS, best.fields[:-1]) if best else None
+    if best is None or best.score <= to_beat * TRACK_FIELDS:
+        return None
+    return best.score / TRACK_FIELDS, best.fields[:-1]
 
 
 def _extended(path: _Path, to: int, field: Field, steps: int, gap: float, strength: float) -> _Path:
