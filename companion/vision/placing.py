@@ -17,6 +17,7 @@ from companion.vision.identity import is_central
 from companion.vision.marks import Mark, MarkReader
 from companion.vision.search import MarkSearch
 from companion.vision.stacking import around, bare_places, settle
+from companion.vision.tiles import align_tiles
 
 # By what factor a card's scale may differ from one guessed from the marks' heights, and from one measured.
 _GUESSED_SLACK, _MEASURED_SLACK = 1.4, 1.18
@@ -66,6 +67,8 @@ class CardPlacer:
         marks = self.examples.sift(search.at_scale(self.deck, guess))
         scale = self._measure_scale(marks, guess, votes)
         fits = settle(fit_cards(marks, self.deck, scale, _MEASURED_SLACK), self.deck)
+        if len(self.deck.places) == 1:
+            fits = align_tiles(fits, self.deck)
         blanks = self._look_at_bare_places(picture, fits)
         return Placed({fit: _presence(fit, blanks[fit], self.deck) for fit in fits}, scale)
 

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.camera.photo import read_photo
 from companion.referee.verdict import Outcome, judge
 from companion.rules.notation import parse_cards, parse_level
 from companion.sim.arrangements import Arrangement
@@ -112,3 +113,15 @@ def test_an_open_card_that_looks_the_same_upside_down_is_one_card(reader, seed):
     picture = render_sheet(parse_cards("J g8 J r8"), seed, px_per_mm=2)
     cards = [str(card.card) for group in reader.read(picture).groups for card in group.cards]
     assert sorted(cards) == ["J", "J", "g8", "r8"]
+
+
+@pytest.mark.parametrize(
+    ("photo", "group"),
+    [
+        pytest.param("rummy-13.jpg", "r6 b6 J", id="a round sign at the end of a row"),
+        pytest.param("rummy-35.jpg", "k11 r11 o11", id="a row near a slanted camera"),
+    ],
+)
+def test_real_tiles_stay_in_their_row(shared, photo, group):
+    layout = CardReader(load_deck("tiles")).read(read_photo(shared / "photos" / "tiles" / photo))
+    assert laid(group)[0] in names(layout)
