@@ -67,7 +67,7 @@ def render_sheet(
 
 def teaching_photos(design: DeckDesign = CLASSIC, seed: int = 0) -> list[tuple[str, Picture, Face | None]]:
     """Each photo's name, its picture and what it shows."""
-    sheets: list[tuple[str, list[Card | None], Face | None]] = [
+    sheets: list[tuple[str, Sequence[Card | None], Face | None]] = [
         *((colour, [Card(colour, number) for number in NUMBERS], Face.NUMBER) for colour in design.inks),
         ("joker", [JOKER] * 3, Face.JOKER),
         ("skip", [SKIP] * 3, Face.SKIP),
@@ -83,7 +83,8 @@ def _place(heap: Laid, table: Laid, angle: float, rng: Generator) -> Laid:
     """The heap, as near the table's middle as leaves it apart from all that lies there."""
     taken, reach = _points(table), 0.0
     while True:
-        origin = Pose(*(rng.normal(0, [1.3, 0.8]) * reach), angle)
+        x, y = rng.normal(0, [1.3, 0.8]) * reach
+        origin = Pose(x, y, angle)
         moved = [(sheet, origin.then(pose)) for sheet, pose in heap]
         if not table or np.abs(_points(moved)[:, None] - taken).min() > _APART_MM:
             return moved

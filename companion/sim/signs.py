@@ -101,7 +101,7 @@ def _spikes(points: int, waist: float, turn: float) -> NDArray[np.float64]:
 
 
 def _pixels(points: ArrayLike) -> NDArray[np.int32]:
-    return np.round(np.asarray(points) * _RADIUS + _MIDDLE).astype(np.int32)
+    return np.asarray(np.round(np.asarray(points) * _RADIUS + _MIDDLE), np.int32)
 
 
 def _polygon(points: ArrayLike) -> Picture:

@@ -61,7 +61,8 @@ class StoneFinder:
             unchanged = np.percentile(np.abs(pixels[:, :3] - pixels[:, 3:]).max(axis=1), 80) < _UNCHANGED
             chance = float(weights[best] ** 3 if unchanged else weights[best])
             # The median shrugs off a highlight.
-            stones.append(Stone(top, foot, radius, chance, np.median(pixels[:, :3], axis=0) / WHITE))
+            bgr = np.asarray(np.median(pixels[:, :3], axis=0) / WHITE, np.float32)
+            stones.append(Stone(top, foot, radius, chance, bgr))
         return [stone for stone in stones if stone.chance > _FAINTEST], np.asarray(covered, np.float32)
 
 
