@@ -24,6 +24,7 @@ from companion.vision.board.stone_input import FIELD_RADIUS_PX, SIDE_MULTIPLE, S
 _SURE, _LIKELY = 0.85, 0.5
 _CONTEXT_PX = 24  # Around the fields, for leaning towers and for telling a finger from a stone.
 _OVERHANG_PX = 0.45 * FIELD_RADIUS_PX  # A stone whose foot is farther outside every field stands beside them.
+_LEANING_RADII = 1.5  # A change this near a field's middle may be a tower that stands on it.
 _HIDING_AREA_PX = 110  # A cover this large could hide most of a stone.
 
 
@@ -63,13 +64,12 @@ class StoneReader:
         located: LocatedTable,
         colours: Sequence[str] | None = None,
         changed: Sequence[Box] | None = None,
-        hidden: Sequence[Box] = (),
     ) -> SeenStones:
         """The whole board's stones, of the players' `colours` if those are known.
 
-        Given `changed`, other fields stay as last read. Fields that touch a `hidden` box are unknown.
+        Given `changed`, other fields stay as last read.
         """
-        self._update(located, changed, hidden)
+        self._update(located, changed)
         track_fields = len(self._profile.places.track)
         unknown = {field for field, seen in enumerate(self._seen) if seen.hidden}
         track: dict[str, tuple[int, ...]] = {}
@@ -100,7 +100,7 @@ class StoneReader:
 
     def learn_colours(self, located: LocatedTable, colours: Sequence[str]) -> TableProfile:
         """Learns the look of each of these colours that is on the board. Returns the profile to save."""
-        self._update(located, None, ())
+        self._update(located, None)
         learned = {colour.name: colour for colour in self._profile.stone_colours}
         self._profile = structs.replace(self._profile, stone_colours=())
         named = self._named(colours)
@@ -128,23 +128,19 @@ class StoneReader:
         )
         return [(field, stone, name) for (field, stone), name in zip(placed, names, strict=True)]
 
-    def _update(self, located: LocatedTable, changed: Sequence[Box] | None, hidden: Sequence[Box]) -> None:
+    def _update(self, located: LocatedTable, changed: Sequence[Box] | None) -> None:
         if located.board_lost or not self._seen:
             self._seen = [_Seen()] * len(self._seen)
             return
         fields = located.places.fields
         everything = changed is None or located.board_moved or located.camera_moved
-        out_of_sight = [number for number, field in enumerate(fields) if _touches(field, hidden, 1.0)]
         due = [
             number
             for number, field in enumerate(fields)
-            if number not in out_of_sight
-            and (everything or self._seen[number].hidden or _touches(field, changed or (), 1.5))
+            if everything or self._seen[number].hidden or _is_near(field, changed or ())
         ]
         if due:
             self._look(located, due)
-        for number in out_of_sight:
-            self._seen[number] = _Seen()
 
     def _look(self, located: LocatedTable, due: list[int]) -> None:
         frame, in_view = self._window.cut(located.frame, located.board.to_frame)
@@ -176,8 +172,8 @@ def _area_within(cells: Floats, middle: Points, radius: float) -> float:
     return float((np.linalg.norm(centres - middle, axis=1) < radius).sum() * STRIDE**2)
 
 
-def _touches(field: Field, boxes: Sequence[Box], radii: float) -> bool:
-    (x, y), reach = field.at, field.radius * radii
+def _is_near(field: Field, boxes: Sequence[Box]) -> bool:
+    (x, y), reach = field.at, field.radius * _LEANING_RADII
     return any(
         np.hypot(max(left - x, 0, x - right), max(top - y, 0, y - bottom)) < reach
         for left, top, right, bottom in boxes

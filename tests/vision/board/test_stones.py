@@ -96,7 +96,7 @@ def test_a_lost_board_hides_every_field(scene, profile):
     assert (len(seen.hidden_fields), len(seen.hidden_levels), seen.track) == (28, 9, {})
 
 
-def test_only_changed_fields_are_read_again_and_moving_ones_are_unknown(scene, profile):
+def test_only_changed_fields_are_read_again(scene, profile):
     tracker, reader, track = TableTracker(profile), StoneReader(profile), scene.places.track
     reader.read(tracker.locate(photo(scene, SeenStones({"red": (3,), "blue": (15,)}))))
     later = tracker.locate(photo(scene, SeenStones({"red": (5,), "blue": (18,)})))
@@ -104,9 +104,6 @@ def test_only_changed_fields_are_read_again_and_moving_ones_are_unknown(scene, p
         "red": (5,),
         "blue": (15,),
     }
-    moving = reader.read(later, changed=[], hidden=[(*track[5].at, *track[5].at)])
-    assert (moving.track, moving.hidden_fields) == ({"blue": (15,)}, {5})
-    assert reader.read(later, changed=[]).track["red"] == (5,)
 
 
 def test_learning_lets_a_tower_in_an_odd_paint_be_read(scene, profile):
