@@ -84,9 +84,9 @@ def _wrong_level(case: Case, player: Player, rows: list[Row]) -> Offence | Uncle
     if reading is None or reading.valid or max(map(len, reading.cards)) < 2:
         return None
     cards, turn = reading.all_cards, case.journal.last_turn(name)
-    blame = _Blame(
-        name, turn.last if turn and _laid_in(case, turn, cards) else None, max(c.since for c in cards)
-    )
+    taken_back = (loss.at for loss in case.memory.rows.losses if loss.seat == rows[0].seat)
+    touched = max(*(card.since for card in cards), *taken_back)
+    blame = _Blame(name, turn.last if turn and _laid_in(case, turn, cards) else None, touched)
     if not blame.ended and state.turn != name:
         return None
     if reading.unclear:

@@ -15,6 +15,9 @@ def find_place(case: Case, rounds: Rounds) -> None:
     for line in this_round:
         line.at, line.awaited = journal.opened, False
     begun = any(isinstance(line.move, moves.TurnMove) for line in this_round)
+    for card in (card for row in memory.rows.rows for card in row.cards) if begun else ():
+        # What the log does not hold was played after it.
+        card.absent = max(card.absent, journal.opened)
     joined = not begun and state.round == 1 and any(each.hand for each in state.setup.players)
     for player in state.players:
         pile, placed = memory.pile(player), memory.placed(player)

@@ -83,7 +83,8 @@ def _discards_more(case: Case, turn: PastTurn, changes: list[Change]) -> int:
     if state.setup.has_board:
         waits = not _is_playing(case, state.current.name)
     else:
-        waits = state.turn != turn.player and not any(each.looks is not Looks.TAKEN for each in own.changes())
+        discarded = own.seen_at <= line.at or any(each.looks is not Looks.TAKEN for each in own.changes())
+        waits = state.turn != turn.player and not discarded
     if not waits or (change.looks is Looks.LIKELY_PUT and not state.setup.has_board and not line.shaky):
         return 0
     move, journal = line.move, case.journal

@@ -99,7 +99,7 @@ class Search:
             cost, turns = self._going_on(seen, spare, limit - doubt, depth)
             cost += doubt
         if doubt and spare:
-            if signs and not state.setup.has_board:
+            if signs:
                 seen = draft_turn(self._blank(state, used, min(sign.at for sign in signs)))
             for turn in self._assumptions(seen, used, min(cost, limit)):
                 rival = self._going_on(turn, spare - 1, min(cost, limit), depth)
@@ -158,6 +158,8 @@ class Search:
         for other in state.players:
             if other.name == blank.player.name:
                 continue
+            if state.setup.has_board and (moved := stands(turn, other)):
+                yield _Sign(_TURN_PLAYED, moved[0].at)
             changes = [change for change in blank.changes(other) if change.at <= until]
             for change, later in zip_longest(changes, changes[1:]):
                 if change.looks is not Looks.PUT:
@@ -177,7 +179,6 @@ class Search:
         state, name, cost = turn.state, turn.player.name, 0.0
         lying = self.survey(state)
         if state.setup.has_board:
-            cost += _TURN_PLAYED * sum(bool(stands(turn, p)) for p in state.players if p.name != name)
             rolled = any(roll.at > turn.used.rolls for roll in self.memory.rolls.fresh)
             if state.step not in BOARD_STEPS:
                 cost += _NEW_ROLL * rolled + _TURN_PLAYED * bool(stands(turn, turn.player))

@@ -208,12 +208,16 @@ def _play(draft: Draft, ending: _Ending | None, ends: bool) -> None:
     if draft.state.step is Step.SWAP:
         return
     player, until = draft.player, ending.at if ending else draft.over_by
-    rows = draft.survey(draft.state).loose.get(player.name)
+    # Later players may have added to a level by the time that it is first seen.
+    rows = [
+        replace(row, cards=[card for card in row.cards if card.absent < until])
+        for row in draft.survey(draft.state).loose.get(player.name, ())
+    ]
     if rows and not player.laid:
         reading = read_level(draft.state, player.name, rows, draft.memory.view.px_per_mm)
         if reading is None and draft.state.level_of(player.name) is None:
             draft.waiting = Waiting(Wait.UNKNOWN_LEVEL, player.name)
-        elif reading and all(card.absent < until for card in reading.all_cards):
+        elif reading:
             draft.laying = reading.laying
             if reading.unclear:
                 draft.waiting = Waiting(Wait.UNCLEAR_CARD, player.name, place=(reading.unclear.outline,))

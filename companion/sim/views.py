@@ -66,8 +66,12 @@ class ViewMaker:
         self._number = -1
         self._light: Hashable = None
 
-    def look_again(self, place: Outline) -> None:
-        self._wanted.append(place)
+    def look_again(self, place: Outline | None = None) -> None:
+        """At one place, or at the whole table."""
+        if place is None:
+            self._readings = {}
+        else:
+            self._wanted.append(place)
 
     def view(self, scene: Scene, seconds: float, moving: Iterable[Spot] = ()) -> TableView:
         """Nothing is seen of the `moving` places, nor of those under an arm or a glass."""

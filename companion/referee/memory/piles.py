@@ -122,11 +122,14 @@ class Pile:
 
     def account(self, count: int | None = None, *, unseen_beneath: bool = False) -> None:
         """The game now knows of the first `count` changes, or of all."""
+        height = len(self._stack)
         if done := self.changes()[:count]:
             self._stack = done[-1].stack[-_DEEPEST:]
             self._trail = self._trail[self._trail.index(done[-1].sight) + 1 :]
         if unseen_beneath and self._stack:
-            self._stack = (*self._stack[:-1], None, self._stack[-1])
+            *below, top = self._stack
+            new = (None, *below[height:]) if below[height:] else ()
+            self._stack = (*below[:height], *new, None, top)
         self._changes = None
         if not self.changes():
             self._trail = []

@@ -1,0 +1,184 @@
+"""Each kind of foul is called with its reason and place, and never locks the game."""
+
+import pytest
+
+from companion.referee.ruling import Do
+from companion.rules import faults, parse_cards, refusals
+from companion.sim.scene import Arm, Lie, Spot, Where
+from tests.referee.tables import BOARD, CARDS, Table, after_a_lap
+
+
+@pytest.mark.parametrize(
+    ("dice", "field", "reached"),
+    [((1, 2), 4, (1, 2)), ((4, 1), 4, (1, 5)), ((1, 1), 4, (1, 2))],
+    ids=["a wrong field", "a miscounted jump", "a misplayed double"],
+)
+def test_a_tower_that_the_roll_does_not_reach(dice, field, reached):
+    table = Table(BOARD)
+    table.roll(*dice)
+    table.stones("Ann", field)
+    foul = table.foul
+    assert isinstance(foul.refusal, refusals.FieldNotReached)
+    assert (foul.player, sorted(foul.remedies[0].fields)) == ("Ann", list(reached))
+    assert foul.culprits
+    table.put("Ann", "r1")
+    assert table.foul == foul
+    table.stones("Ann", 1)
+    assert (table.ruling.fouls, table.state.player("Ann").field, table.state.turn) == ((), 1, "Ben")
+
+
+@pytest.mark.parametrize(
+    ("groups", "fault"),
+    [
+        (["r3 g4 b5", "y10 o11 v13"], faults.CardFault),
+        (["r3 g4 b5"], faults.MissingPart),
+        (["r3 g4 b5", "y10 o11"], faults.TooShort),
+        (["r3 g4 b5", "y10 o11 v12", "r8 g8"], faults.ExtraGroup),
+    ],
+)
+def test_a_wrong_level_is_called_on_the_discard(groups, fault):
+    table = Table(CARDS)
+    table.lay("Ann", *groups)
+    assert not table.fouls
+    table.put("Ann", "r1")
+    assert isinstance(table.foul.refusal, fault)
+    assert [remedy.do for remedy in table.foul.remedies] == [Do.TAKE_LEVEL]
+    table.lay("Ann")
+    assert (table.ruling.fouls, table.log, len(table.fouls)) == ((), "discard r1", 1)
+
+
+def test_a_wrong_level_is_called_after_a_long_stillness():
+    table = Table(CARDS)
+    table.lay("Ann", "r3 g4 b5", "y10 o11 v13")
+    table.rest(30)
+    assert table.foul.player == "Ann"
+
+
+def test_a_wrong_level_is_called_on_a_tap():
+    table = Table(CARDS)
+    table.lay("Ann", "r3 g4 b5", "y10 o11 v13")
+    table.referee.judge_now()
+    table.look()
+    assert table.foul.player == "Ann"
+
+
+def test_a_partial_level_is_called_beside_a_resting_forearm():
+    table = Table(CARDS)
+    table.change(arms=(Arm(0, Spot(Where.SEAT, 0)),))
+    table.rest(2)
+    table.draw()
+    table.lay("Ann", "r3 g4 b5")
+    table.put("Ann", "r1")
+    assert isinstance(table.foul.refusal, faults.MissingPart)
+
+
+def test_a_level_is_not_partial_while_a_hand_may_hide_the_rest():
+    table = Table(CARDS)
+    table.lay("Ann", "r3 g4 b5")
+    table.change(arms=(Arm(0, Spot(Where.GROUP, 0, 1)),))
+    table.lay("Ann", "r3 g4 b5", "y10 o11 v12")
+    table.put("Ann", "r1")
+    table.change(arms=())
+    assert (table.log, table.quiet) == ("lay r3 g4 b5 | y10 o11 v12; discard r1", True)
+
+
+def test_a_card_that_does_not_fit():
+    table = after_a_lap()
+    table.lay("Ann", "r3 g4 b5 o9", "y10 o11 v12")
+    table.put("Ann", "r2")
+    assert isinstance(table.foul.refusal, refusals.DoesNotFit)
+    assert table.foul.remedies[0].cards == parse_cards("o9")
+    table.lay("Ann", "r3 g4 b5", "y10 o11 v12")
+    assert (table.ruling.fouls, table.state.player("Ann").hand) == ((), 4)
+
+
+def test_a_foul_that_the_players_let_stand_enters_the_game():
+    table = after_a_lap()
+    table.lay("Ann", "r3 g4 b5 o9", "y10 o11 v12")
+    table.put("Ann", "r2")
+    table.referee.let_stand(table.foul.id)
+    table.put("Ben", "g2")
+    assert table.log.endswith("overrule add o9 Ann.1; discard r2; discard g2")
+    assert (table.ruling.fouls, table.state.player("Ann").hand) == ((), 3)
+
+
+def test_adding_before_ones_own_level_lies():
+    table = after_a_lap()
+    table.put("Ann", "r2")
+    table.draw()
+    table.lay("Ann", "r3 g4 b5 o6", "y10 o11 v12")
+    table.put("Ben", "g2")
+    assert (table.foul.player, table.foul.refusal) == ("Ben", refusals.NotLaid("Ben"))
+
+
+def test_a_laid_card_is_taken_back():
+    table = after_a_lap()
+    table.lay("Ann", "r3 g4 b5", "y10 o11")
+    table.put("Ann", "r2")
+    assert isinstance(table.foul.refusal, refusals.LaidCardStays)
+    table.lay("Ann", "r3 g4 b5", "y10 o11 v12")
+    assert table.ruling.fouls == ()
+
+
+@pytest.mark.parametrize("lie", [Lie.SPREAD, Lie.SQUARED])
+def test_a_laid_joker_is_swapped(lie):
+    table = Table(CARDS)
+    table.lay("Ann", "r3 J b5", "y10 o11 v12")
+    table.put("Ann", "r1")
+    table.tidy("Ann", 0, lie=lie)
+    table.lay("Ann", "r3 g4 b5", "y10 o11 v12")
+    table.put("Ben", "g1")
+    assert isinstance(table.foul.refusal, refusals.LaidCardStays)
+    assert table.foul.player == "Ben"
+
+
+def test_no_card_is_left_to_discard():
+    table = after_a_lap(CARDS + "start Ann hand 7")
+    table.lay("Ann", "r3 g4 b5 o6 y7", "y10 o11 v12")
+    table.rest(30)
+    assert isinstance(table.foul.refusal, refusals.NoCardToDiscard)
+
+
+def in_the_second_turn(script):
+    table = Table(script)
+    if table.setup.has_board:
+        table.stones("Ann", 1)
+    table.put("Ann", "r1")
+    return table
+
+
+def test_a_discard_on_anothers_pile():
+    table = in_the_second_turn(BOARD)
+    table.roll(1, 6)
+    table.stones("Ben", 4)
+    table.put("Cy", "g1")
+    assert table.foul.refusal == refusals.WrongPile("Ben", "Cy")
+    table.take("Cy")
+    table.put("Ben", "g1")
+    assert table.ruling.fouls == ()
+    assert table.log.endswith("discard r1; roll 1 6; move 4; discard g1")
+
+
+@pytest.mark.parametrize("script", [CARDS, BOARD], ids=["cards", "board"])
+def test_a_discard_out_of_turn(script):
+    table = in_the_second_turn(script)
+    table.put("Cy", "b1")
+    assert table.foul.refusal == refusals.OutOfTurn("Cy", "Ben")
+    table.take("Cy")
+    assert (table.ruling.fouls, table.state.turn) == ((), "Ben")
+
+
+def test_no_discard_is_out_of_turn_after_frames_were_lost():
+    table = in_the_second_turn(CARDS)
+    table.blind = True
+    table.draw()
+    table.blind = False
+    table.put("Cy", "b1")
+    assert table.quiet
+
+
+def test_a_second_skip_on_one_player():
+    table = Table(CARDS)
+    table.change_seat("Cy", skip=True)
+    table.change_seat("Cy", shown=parse_cards("S"))
+    assert (table.foul.player, table.foul.refusal) == ("Ben", refusals.AlreadySkipped("Cy"))
