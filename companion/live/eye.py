@@ -19,9 +19,9 @@ _ENDED_SECONDS = 1.0
 
 def table_reader(table: TableProfile, deck: DeckProfile, colours: Colours) -> Reader:
     # Loading the models takes a second, which the first screen should not wait for.
-    from companion.vision.table.reader import TableReader
+    from companion.live.replaying import ReplayingReader
 
-    return TableReader(table, deck, colours or None)
+    return ReplayingReader(table, deck, colours or None)
 
 
 class Eye:

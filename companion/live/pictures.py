@@ -17,7 +17,7 @@ from companion.table.table_view import TableView
 
 _log = logging.getLogger(__name__)
 
-BLANK = (128, 128, 128)
+BLANK = (150, 110, 80)
 _MARGIN_MM = 35
 _LONGEST_SIDE = 1000
 _MARK = (40, 40, 230)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from companion.camera.photo import SUFFIXES
@@ -15,6 +16,8 @@ from companion.table.outlines import disc
 from companion.table.table_view import TableView
 
 MOST_MEGABYTES = 1000
+# Not the colour of a hand that is blanked: a replay must still take that for a cover.
+OUTSIDE = (128, 128, 128)
 
 
 class Recorder:
@@ -36,12 +39,8 @@ class Recorder:
     def add(self, picture: Picture, view: TableView, zones: Iterable[Outline]) -> None:
         if self.stopped:
             return
-        shown = np.zeros(picture.shape[:2], np.uint8)
-        fill(shown, [*zones, *(disc(each.die.at, 2 * each.die.size) for each in view.dice)], (1,))
-        fill(shown, view.hidden, (0,))
-        blanked = np.full_like(picture, BLANK[0])
-        np.copyto(blanked, picture, where=shown[..., None].view(bool))
-        data = jpeg(blanked)
+        dice = (disc(each.die.at, 2 * each.die.size) for each in view.dice)
+        data = jpeg(_blanked(picture, [*zones, *dice], view.hidden))
         self._room -= len(data)
         if self._room < 0:
             self.stopped = "it has reached its size limit"
@@ -51,3 +50,14 @@ class Recorder:
         except StorageError as error:
             self.stopped = str(error)
         self._count += 1
+
+
+def _blanked(picture: Picture, zones: list[Outline], hidden: Iterable[Outline]) -> Picture:
+    shown, hands, play_area = (np.zeros(picture.shape[:2], np.uint8) for _ in range(3))
+    fill(shown, zones, (1,))
+    fill(hands, hidden, (1,))
+    if corners := [corner for zone in zones for corner in zone]:
+        cv2.fillConvexPoly(play_area, cv2.convexHull(np.round(corners).astype(np.int32)), (1,))
+    blanked = np.asarray(cv2.copyTo(picture, shown, np.full_like(picture, OUTSIDE[0])), np.uint8)
+    blanked[(hands & play_area) > 0] = BLANK
+    return blanked

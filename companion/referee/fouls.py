@@ -159,8 +159,10 @@ def _wrong_add(case: Case, lying: Lying, extra: Extra) -> Offence | Unclear | No
     blame = _blame(case, card.absent, card.since)
     adder, group = state.player(blame.player), lying.groups[key]
     # Until a level is known to be right or wrong, so is what its owner adds.
-    if card.may_be_nothing or card.covered or (
-        not adder.laid and any(len(r.cards) > 1 for r in lying.loose.get(adder.name, ()))
+    if (
+        card.may_be_nothing
+        or card.covered
+        or (not adder.laid and any(len(r.cards) > 1 for r in lying.loose.get(adder.name, ())))
     ):
         return None
     if not card.clear or card.card is None or impossible_card(state, [card.card]):

@@ -99,7 +99,9 @@ def _discards_more(case: Case, turn: PastTurn, changes: list[Change]) -> int:
         journal.rewrite([swap], [moves.Swap((*swap.move.cards, *move.cards)[-MOST_SWAPPED:])])
     elif len(move.cards) < most_discards(line.before) and not taken_back:
         return len(changes) * journal.rewrite([line], [moves.Discard((*move.cards, change.card))])
-    elif not (line.shaky or (taken_back and watched) or (state.setup.has_board and case.memory.broken > line.at)):
+    elif not (
+        line.shaky or (taken_back and watched) or (state.setup.has_board and case.memory.broken > line.at)
+    ):
         return 0
     line.at = change.at
     journal.rewrite([line], [moves.Discard((change.card,))])
@@ -112,7 +114,9 @@ def mend_skip(case: Case) -> None:
     turn = next(journal.turns(), None)
     if turn is None or journal.held or turn.last is not journal.lines[-1] or turn.last.awaited:
         return
-    if not isinstance(skip := turn.last.move, moves.PlaySkip) or not (least := search.cost(journal.state, used)):
+    if not isinstance(skip := turn.last.move, moves.PlaySkip) or not (
+        least := search.cost(journal.state, used)
+    ):
         return
     best = None
     for end, cost in search.unseen_ends(turn.last.before, turn.began):

@@ -58,7 +58,11 @@ def read_level(state: State, name: str, rows: Sequence[Row], px_per_mm: float) -
                     Laying(name, level, valid, fit if isinstance(fit, Fit) else None), cards, valid
                 )
     reading = _not_valid(state, name, level, layouts[0], px_per_mm)
-    if holed and not reading.unclear and (doubted := _not_valid(state, name, level, holed, px_per_mm)).unclear:
+    if (
+        holed
+        and not reading.unclear
+        and (doubted := _not_valid(state, name, level, holed, px_per_mm)).unclear
+    ):
         return doubted
     return reading
 

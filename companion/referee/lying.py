@@ -149,7 +149,9 @@ def _sort_out(lying: Lying, row: Row, keys: list[Key]) -> None:
     for card in [card for card in rest if card not in lying.found]:
         if card.covered and (card.counted or not card.confirmed):
             continue
-        twins = (c for c in rest if c in lying.found and c.card == card.card and card.counted and not c.counted)
+        twins = (
+            c for c in rest if c in lying.found and c.card == card.card and card.counted and not c.counted
+        )
         if twin := next(twins, None):
             # Jokers look alike, so the memory may have taken the new one for the old.
             lying.found[card] = lying.found.pop(twin)

@@ -227,7 +227,9 @@ class ViewMaker:
         track = {}
         for colour, fields in scene.track.items():
             seen = [
-                self._read((Spot(Where.FIELD, 0, field), colour), (fields, scene.rolls // 8), partial(read, field))
+                self._read(
+                    (Spot(Where.FIELD, 0, field), colour), (fields, scene.rolls // 8), partial(read, field)
+                )
                 for field in fields
                 if field not in covered
             ]

@@ -178,7 +178,9 @@ def test_a_joker_whose_place_says_nothing_is_asked_about():
     assert table.state.player("Ann").groups[0].high == 7
 
 
-@pytest.mark.parametrize("seen", [["r4 r5 g6 b7", "o3 r4 r5 g6 b7"], ["o3 r4 r5 g6 b7"]], ids=["apart", "at once"])
+@pytest.mark.parametrize(
+    "seen", [["r4 r5 g6 b7", "o3 r4 r5 g6 b7"], ["o3 r4 r5 g6 b7"]], ids=["apart", "at once"]
+)
 def test_a_four_and_then_a_three_join_five_six_seven(seen):
     table = Table(CARDS)
     table.lay("Ann", "r5 g6 b7", "y10 o11 v12")

@@ -23,7 +23,11 @@ def levels(table):
 
 def test_going_out_is_provisional_until_the_cards_are_swept_up():
     table = gone_out()
-    assert (table.ruling.going_out.out, table.ruling.waiting.what, table.state.round) == ("Ann", Wait.SWEEP, 1)
+    assert (table.ruling.going_out.out, table.ruling.waiting.what, table.state.round) == (
+        "Ann",
+        Wait.SWEEP,
+        1,
+    )
     table.sweep()
     assert (table.state.round, levels(table), table.state.dealer) == (2, [3, 1, 1], "Ann")
     assert table.ruling.waiting.what is Wait.DEAL

@@ -162,7 +162,9 @@ class Pile:
             # The card never left: it was overlooked.
             self._trail.pop()
             self.top = last
-        covers = self.top is not None and not same_card and (self.top.card in under or _unlike(self.top, seen))
+        covers = (
+            self.top is not None and not same_card and (self.top.card in under or _unlike(self.top, seen))
+        )
         if self.top and not covers and (in_place or same_card or pile.since == self._since):
             was, was_clear = self.top.card, self.top.clear
             self.top.vote(seen)
