@@ -47,12 +47,11 @@ class Stillness:
         steps = cv2.absdiff(frame, cv2.convertScaleAbs(self._last, alpha=gain))
         least = max(_LEAST_STEP, _NOISE_STEPS * min(float(np.median(steps[_SAMPLE])), 3))
         _, stepped = cv2.threshold(steps, least, 255, cv2.THRESH_BINARY)
-        if not cv2.countNonZero(stepped):
-            return False
         moving = cv2.resize(stepped, self._size, interpolation=cv2.INTER_AREA) > 24
-        # Elsewhere the older frame is kept, so that a slow movement adds up until it shows.
-        self._last = np.asarray(cv2.convertScaleAbs(self._last, alpha=gain), np.uint8)
-        cv2.copyTo(frame, cv2.dilate(stepped, np.ones((7, 7), np.uint8)), self._last)
+        if not moving.any():
+            return False  # The older frame is kept, so that a slow movement adds up until it shows.
+        # All of it: places that changed by just too little would be tipped over by noise, one after another.
+        self._last = frame
         self._moved_at[moving] = seconds
         begun = bool((moving & ~self._unread).any())
         self._unread |= moving

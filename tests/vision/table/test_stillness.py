@@ -1,9 +1,11 @@
 from dataclasses import replace
 
+import pytest
+
 from companion.sim.motion import between
 from companion.sim.scene import Arm, Spot, Where
 from companion.vision.network import Network
-from tests.vision.table.tables import ROUND, Table, cards_in, groups, seat, tops, with_seat
+from tests.vision.table.tables import BOARD_TABLE, ROUND, TURN, Table, cards_in, groups, seat, tops, with_seat
 
 DISCARDED = with_seat(ROUND, 2, seat(pile="r7"))
 
@@ -48,6 +50,14 @@ def test_a_lamp_switched_on_changes_no_card():
     at_rest = [view for view in views if not view.moving]
     assert [cards_in(view) for view in at_rest] == [cards_in(first)] * max(len(at_rest), 1)
     assert [pile.since for pile in at_rest[-1].discards] == [pile.since for pile in first.discards]
+
+
+@pytest.mark.parametrize("change", [{"lamp": True}, {"board_turned": True}], ids=str)
+def test_a_change_all_over_the_picture_comes_to_rest_at_once(change):
+    table = Table(BOARD_TABLE)
+    table.film(TURN, 3)
+    table.film(replace(TURN, **change), 5)
+    assert table.film(replace(TURN, **change), 30) == []
 
 
 def test_a_move_made_as_the_lamp_comes_on_is_seen():
