@@ -1,5 +1,6 @@
 """The scripted player: knows what really happened, answers the referee, and keeps the score."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from benchmarks.refereeing.tally import Tally
@@ -147,7 +148,7 @@ class Onlooker:
         in_sight = event.state.setup.has_board or self._covered_turn < self.turn
         return (unbroken and in_sight) or event.foul not in _STRAY
 
-    def _truth(self, question: Question, view: TableView | None) -> list[Option]:
+    def _truth(self, question: Question, view: TableView | None) -> Sequence[Option]:
         """The right answer, or several of which at most one is offered."""
         name, state = question.player, self._events[-1].state
         recent = self._events[::-1]

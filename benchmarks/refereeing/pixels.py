@@ -78,7 +78,8 @@ def set_up(film: Film) -> tuple[Setup, studio.Studio, TableReader]:
 
 def shots(film: Film, setup: Setup, seats: int) -> tuple[list[Move], Iterator[Shot]]:
     """The moves before the film begins, and its shots."""
-    director, played = Director(setup, film.seed, seats), []
+    director = Director(setup, film.seed, seats)
+    played: list[Move] = []
     for shot in director if (film.first_round or 1) > 1 else ():
         if event := shot.event:
             played += filter(None, [event.move])

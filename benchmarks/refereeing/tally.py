@@ -50,7 +50,8 @@ def report(tally: Tally, right_games: float) -> bool:
     for text, _ in rows:
         print(text)
     print(
-        f"Not targets: {tally['unseen fouls']} fouls that the camera could not see, {tally['questions']} questions, "
+        f"Not targets: {tally['unseen fouls']} fouls that the camera could not see, "
+        f"{tally['questions']} questions, "
         f"{tally['wrong takes']} draws put down to the wrong pile or turn, "
         f"{tally['unseen discards']} discards entered as '?'."
     )

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from typing import TypeVar
 
 from companion.referee.journal import bare
 from companion.rules import State, apply, moves, write_move
 from companion.rules.cards import Card
 from companion.rules.moves import Move
+
+M = TypeVar("M")
 
 
 @dataclass
@@ -18,7 +21,7 @@ class Turn:
     field_reached: int | None = None
     ended: bool = False
 
-    def of(self, kind: type) -> list:
+    def of(self, kind: type[M]) -> list[M]:
         return [move for move in map(bare, self.moves) if isinstance(move, kind)]
 
     @property
@@ -74,7 +77,7 @@ def takes_agree(logged: Turn, true: Turn) -> bool:
     return all(take in true.of(moves.Take) for take in logged.of(moves.Take))
 
 
-def _named(turn: Turn, kind: type) -> set[Card]:
+def _named(turn: Turn, kind: type[moves.Swap | moves.Discard]) -> set[Card]:
     return {card for move in turn.of(kind) for card in move.cards if card}
 
 
@@ -88,7 +91,7 @@ def aligned(logged: list[Turn], true: list[Turn]) -> Iterator[tuple[Turn | None,
             return cost, ((i, j), *pairs)
         if i == len(logged):
             return len(true) - j, tuple((None, rest) for rest in range(j, len(true)))
-        options = [(i + 1, j, (i, min(j, len(true) - 1)))]
+        options: list[tuple[int, int, tuple[int | None, int]]] = [(i + 1, j, (i, min(j, len(true) - 1)))]
         options += [(i + 1, j + 1, (i, j)), (i, j + 1, (None, j))] if j < len(true) else []
         cost, pairs, pair = min(((*best(a, b), pair) for a, b, pair in options), key=lambda each: each[0])
         return cost + 1, (pair, *pairs)

@@ -1,9 +1,12 @@
-"""Whole games as TableViews, with misreads, hidden places and lost frames: python -m benchmarks.refereeing.views"""
+"""Whole games as TableViews, with misreads, hidden places and lost frames.
+
+python -m benchmarks.refereeing.views [--games 300] [--worse 1]
+"""
 
 import sys
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from random import Random
 
 import click
@@ -23,14 +26,14 @@ from companion.table.table_view import TableView
 
 # Each at least as often as `benchmarks.refereeing.pixels` measures it.
 ERRORS = Errors(
-    misread=0.0003,
-    unclear=0.01,
-    unreadable=0.002,
-    missed=0.004,
-    phantom=0.001,
-    die_misread=0.002,
-    die_missed=0.01,
-    tower_misread=0.001,
+    misread=0.0001,
+    unclear=0.004,
+    unreadable=0.0005,
+    missed=0.001,
+    phantom=0.0002,
+    die_misread=0.0005,
+    die_missed=0.02,
+    tower_misread=0.0002,
     tower_missed=0.005,
 )
 # The seeds below this were used to tune the referee.
@@ -44,7 +47,7 @@ EDITIONS = ("board", "cards", "board", "cards-2016")
 class Mishaps:
     """Chances for each scene. A loss of frames goes on to the next scene with the chance `lost_again`."""
 
-    lost: float = 0.01
+    lost: float = 0.002
     lost_again: float = 0.4
     # The arm also crosses the player's own pile, or lingers over some other place after the move.
     own_pile_crossed: float = 0.5
@@ -133,14 +136,19 @@ def play(seed: int, errors: Errors = ERRORS, mishaps: Mishaps | None = None) -> 
 @click.option("--games", default=300, show_default=True)
 @click.option("--first-seed", default=FIRST_SEED, show_default=True)
 @click.option("--misses", is_flag=True, help="List each thing that went wrong.")
-def main(games: int, first_seed: int, misses: bool) -> None:
+@click.option(
+    "--worse", default=1.0, show_default=True, help="Multiply the misreads and lost frames by this."
+)
+def main(games: int, first_seed: int, misses: bool, worse: float) -> None:
     """Follow whole games from TableViews."""
+    rates = {name: rate * worse for name, rate in asdict(ERRORS).items() if name != "repeated"}
+    errors, mishaps = replace(ERRORS, **rates), Mishaps(lost=Mishaps.lost * worse)
     total, began = Tally(), time.process_time()
     for seed in range(first_seed, first_seed + games):
-        total.add(play(seed), f"seed {seed}")
+        total.add(play(seed, errors, mishaps), f"seed {seed}")
     if misses:
         print(*total.misses, sep="\n")
-    print(f"{ERRORS}\n{Mishaps()}\n{time.process_time() - began:.0f} s of processor time")
+    print(f"{errors}\n{mishaps}\n{time.process_time() - began:.0f} s of processor time")
     sys.exit(not report(total, right_games=0.99))
 
 

@@ -94,7 +94,7 @@ class Commentary:
         shot = picture_of(foul, picture, view) if view and picture is not None else None
         path = keep(shot, data_home() / "fouls") if shot else None
         remedies = [remedy_text(remedy) for remedy in foul.remedies]
-        self._say(foul=foul_text(foul), remedies=remedies, picture=path and str(path))
+        self._say(foul=foul_text(foul), remedies=remedies, picture=str(path) if path else None)
 
     def _say(self, **facts: str | list[str] | None) -> None:
         if self._as_json:

@@ -45,7 +45,7 @@ def lay_move(state: State, reading: LevelReading) -> Drafted:
     if len(ways) > 1:
 
         def kinds(option: Option) -> list[moves.Lay]:
-            return [settled(moves.Lay(groups, option if isinstance(option, tuple) else None))[0]]
+            return [settled(moves.Lay(groups, next((way for way in ways if way == option), None)))[0]]
 
         return Drafted(lay, guess=Guess(Question(Topic.GROUP_KINDS, tuple(ways), name, place=place), kinds))
     return Drafted(lay)

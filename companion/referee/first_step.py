@@ -159,9 +159,10 @@ def _by_way_of_again(
     """The move to an `again` field that nobody saw, from which a further roll reaches `field`."""
     if state.step is not Step.ROLL:
         return None
-    dice, track, taken = first and first.dice, state.setup.track or (), state.taken_fields
+    dice, next_dice = (roll.dice if roll else None for roll in (first, second))
+    track, taken = state.setup.track or (), state.taken_fields
     for stop in fields_reached(state.current.field or 0, dice, taken):
-        if track[stop] is Action.AGAIN and field in fields_reached(stop, second and second.dice, taken):
+        if track[stop] is Action.AGAIN and field in fields_reached(stop, next_dice, taken):
             way: list[Move] = [moves.Roll(dice), moves.MoveTo(stop)]
             return None if isinstance(apply_all(state, way), Refusal) else way
     return None

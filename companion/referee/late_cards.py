@@ -132,6 +132,7 @@ def shown_since(case: Case, time: float) -> bool:
 def _insert(case: Case, turn: PastTurn, drafted: Drafted, count: int) -> Line | None:
     """The turn did end, so there was a card to end it with, whatever the count says."""
     before, move = turn.last.before, drafted.move
+    assert isinstance(move, moves.Lay | moves.Add)
     drawing = before.step is Step.DRAW
     ways: list[list[Move]] = [[move], [moves.Overrule(move)]]
     if before.current.hand + drawing <= count + 1:

@@ -62,7 +62,8 @@ class Referee:
     @property
     def questions(self) -> list[Question]:
         """All that stand. The ruling asks them one at a time."""
-        return [each.question for each in (*self._case.inquiries, *self._docket.unclear.values())]
+        unclear = [each.question for each in self._docket.unclear.values()]
+        return [*(each.question for each in self._case.inquiries), *unclear]
 
     def see(self, view: TableView, *, unbroken: bool = True) -> Ruling:
         """Unless the view follows the last one `unbroken`, anything may have happened in between."""

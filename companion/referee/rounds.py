@@ -1,13 +1,11 @@
-"""The end of a round and the next deal: going out, the sweep, and what to ask when they disagree."""
+"""The end of a round: going out, the sweep, and what to ask when they disagree."""
 
 from enum import Enum, auto
 from itertools import takewhile
 
 from companion.referee.case import Case, Inquiry
-from companion.referee.first_step import stands
+from companion.referee.dealing import Deal, old_tops
 from companion.referee.journal import Line, ends_round
-from companion.referee.memory.cards import KnownCard
-from companion.referee.memory.table import TICK
 from companion.referee.ruling import Option, Question, Topic
 from companion.rules import moves
 from companion.rules.engine import apply, apply_all
@@ -34,9 +32,7 @@ class Rounds:
     def __init__(self, case: Case) -> None:
         self.phase = Phase.PLAYING
         self._case = case
-        # The tops of the piles when the round ended, and when that was.
-        self._old_tops: list[KnownCard | None] = []
-        self._ended = 0.0
+        self._deal = Deal(case)
         # The players with cards before them that were never accepted as a level.
         self._maybe_laid: set[str] = set()
         self._outcome: Inquiry | None = None
@@ -51,8 +47,8 @@ class Rounds:
             self._follow_going_out()
         if self.phase is Phase.ASKING:
             self._follow_sweep()
-        if self.phase is Phase.DEALING:
-            self._follow_deal()
+        if self.phase is Phase.DEALING and self._deal.follow():
+            self.phase = Phase.PLAYING
         playing = self.phase is Phase.PLAYING and not case.journal.held and not case.journal.state.winner
         if playing:
             self._maybe_laid = set(case.survey(case.state).loose)
@@ -67,7 +63,7 @@ class Rounds:
         self._await_deal(Phase.DEALING)
 
     def await_first_deal(self) -> None:
-        self.phase, self._ended = Phase.DEALING, self._case.memory.now
+        self.phase, self._deal = Phase.DEALING, Deal(self._case)
 
     def play_on(self) -> None:
         """A tap has shown that a round is being played."""
@@ -227,7 +223,7 @@ class Rounds:
     def _follow_sweep(self) -> None:
         """While nobody answers, the cards may come back, or the stones and the deal show the outcome."""
         case, state = self._case, self._case.journal.state
-        fresh = self._fresh_tops(state)
+        fresh = self._deal.fresh_tops()
         if any(row.visible for rows in case.survey(state).rows.values() for row in rows):
             self.play_on()
         elif fresh and self._outcome in case.inquiries and self._outcome.question.topic is Topic.WHO_WENT_OUT:
@@ -247,60 +243,11 @@ class Rounds:
 
     def _await_deal(self, phase: Phase) -> None:
         memory = self._case.memory
-        self.phase, self._ended = phase, memory.now
-        piles = [memory.pile(player) for player in self._case.journal.state.players]
-        self._old_tops = [pile.top for pile in piles if pile.top and pile.top.card in pile.stack[-2:]]
+        self.phase, self._deal = phase, Deal(self._case, old_tops(self._case))
         if phase is Phase.DEALING:
             for card in (card for row in memory.rows.rows for card in row.cards if card.since < memory.now):
                 card.dismissed = True
             memory.rows.revise()
-
-    def _fresh_tops(self, state: State) -> list[Player]:
-        """The players whose pile shows a card of a new deal."""
-        memory = self._case.memory
-        draw, piles = memory.view.draw, [memory.pile(player) for player in state.players]
-        heaped = any(
-            row.seat is None and row.visible and row.cards[0].since >= self._ended for row in memory.rows.rows
-        )
-        old = any(pile.visible and pile.top and pile.top in self._old_tops for pile in piles)
-        if (
-            old
-            or (draw and draw.state is PileState.EMPTY)
-            or (heaped and not (draw and draw.state is PileState.FACE_DOWN))
-        ):
-            return []
-        return [
-            player for player, pile in zip(state.players, piles, strict=True) if pile.visible and pile.top
-        ]
-
-    def _follow_deal(self) -> None:
-        case, memory, state = self._case, self._case.memory, self._case.journal.state
-        fresh = [player.name for player in self._fresh_tops(state)]
-        # The first player may take the card that was turned up before the camera has seen it.
-        placed_skips = [memory.placed(player) for player in state.players]
-        skipped = any(each.new and each.after > self._ended for each in placed_skips)
-        moved = state.setup.has_board and stands(case.blank(), state.current)
-        if state.winner or not (fresh or skipped or moved):
-            return
-        self.phase, case.journal.opened = Phase.PLAYING, memory.now - TICK
-        case.sure = fresh == [state.dealer]
-        memory.rows.losses.clear()
-        if fresh == [state.dealer]:
-            memory.rolls.account(memory.now - TICK)
-        for player in state.players:
-            pile, placed = memory.pile(player), memory.placed(player)
-            placed.known = len(placed.skips) if placed.at < memory.now else 0
-            if pile.top in self._old_tops and pile.top:
-                pile.account(unseen_beneath=True)
-            elif player.name != state.dealer:
-                pile.assume(())
-            elif pile.visible and pile.top:
-                card = pile.top.card if pile.top.clear else None
-                pile.assume((card,) if len(fresh) == 1 else (None, card))
-                if card and len(fresh) == 1:
-                    case.journal.append(moves.TurnUp(card), memory.now)
-            else:
-                pile.assume((None,))
 
     @staticmethod
     def _from_turn(state: State) -> list[Player]:

@@ -149,7 +149,7 @@ class Search:
         return _VANISHED if unwatched or pile.unwatched > began or seen.start.setup.has_board else inf
 
     def _signs_of_others(self, blank: Draft, turn: Draft) -> Iterator[_Sign]:
-        """What the other players did while the turn was still open. On the board, the stones keep the order."""
+        """What the others did while the turn was still open. On the board, the stones keep the order."""
         state, ended = blank.state, turn.ended is not None
         if ended and state.setup.has_board:
             return

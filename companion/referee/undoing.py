@@ -54,9 +54,6 @@ class Undoing:
         case.memory.rows.revise()
         self._remedies = []
 
-    def clear(self) -> None:
-        self._remedies = []
-
     def _is_open(self, remedy: Remedy) -> bool:
         memory, state = self._case.memory, self._case.journal.state
         if {remedy.player, remedy.owner or remedy.player} - set(state.names):

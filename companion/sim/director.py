@@ -80,8 +80,9 @@ class Director:
         if (reminded := self._levelled(self._scene, state)) != self._scene:
             self._scene = reminded
             yield Shot(reminded, seat, 1)
-        for self._scene, seconds in between_turns(self._scene, self._habits, self._random):
-            yield Shot(self._scene, seat, seconds)
+        for scene, seconds in between_turns(self._scene, self._habits, self._random):
+            self._scene = scene
+            yield Shot(scene, seat, seconds)
 
     def _steps(self, event: Event) -> Iterator[tuple[Scene, float]]:
         """The scenes of one step of the game. The last one shows it complete."""

@@ -12,7 +12,7 @@ _WRAPPED_FROM = 7
 
 @dataclass(frozen=True, slots=True)
 class Habits:
-    """The chance of each thing, where there is an occasion for it. Those from `resting_hand` on are per turn."""
+    """The chance of each thing when there is occasion for it. From `resting_hand` on, that is each turn."""
 
     dice_out_of_view: float = 0.08
     die_still_rolling: float = 0.1
@@ -42,9 +42,21 @@ TIDY = Habits(*[0] * len(Habits.__slots__))
 
 def between_turns(scene: Scene, habits: Habits, random: Random) -> Iterator[tuple[Scene, float]]:
     """Each scene that the table goes through, and for how many seconds."""
+    for doing in (_covering, _tidying, _knocking):
+        steps = list(doing(scene, habits, random))
+        yield from steps
+        scene = steps[-1][0] if steps else scene
+
+
+def _groups(scene: Scene) -> list[Spot]:
+    return [
+        Spot(Where.GROUP, n, index) for n, seat in enumerate(scene.seats) for index in range(len(seat.groups))
+    ]
+
+
+def _covering(scene: Scene, habits: Habits, random: Random) -> Iterator[tuple[Scene, float]]:
     seats = [number for number, seat in enumerate(scene.seats) if seat.level is not None]
-    groups = [Spot(Where.GROUP, seat, n) for seat in seats for n in range(len(scene.seats[seat].groups))]
-    spots = [*groups, *(Spot(Where.PILE, seat) for seat in seats)]
+    spots = [*_groups(scene), *(Spot(Where.PILE, seat) for seat in seats)]
     spots += [Spot(Where.DICE)] if scene.dice else []
 
     def does(chance: float) -> bool:
@@ -63,21 +75,28 @@ def between_turns(scene: Scene, habits: Habits, random: Random) -> Iterator[tupl
     if does(habits.glass):
         yield (scene := replace(scene, glasses=(random.choice(spots),))), 1
     if does(habits.glare):
-        yield (scene := replace(scene, glare=(random.choice(spots),))), 1
+        yield replace(scene, glare=(random.choice(spots),)), 1
+
+
+def _tidying(scene: Scene, habits: Habits, random: Random) -> Iterator[tuple[Scene, float]]:
+    groups = _groups(scene)
     for chance, lie in ((habits.slide, None), (habits.square_up, Lie.SQUARED), (habits.wrap, Lie.WRAPPED)):
-        if groups and does(chance):
+        if groups and random.random() < chance:
             spot = random.choice(groups)
             group = scene.seats[spot.seat].groups[spot.index]
             if lie is not Lie.WRAPPED or len(group.cards) >= _WRAPPED_FROM:
                 moved = replace(group, lie=lie or group.lie, slides=group.slides + 1)
                 yield (scene := with_group(scene, spot, moved)), 1
-    if does(habits.lamp):
+
+
+def _knocking(scene: Scene, habits: Habits, random: Random) -> Iterator[tuple[Scene, float]]:
+    if random.random() < habits.lamp:
         yield (scene := replace(scene, lamp=not scene.lamp)), 2
-    if scene.track and does(habits.board_nudge):
+    if scene.track and random.random() < habits.board_nudge:
         yield (scene := replace(scene, board_nudges=scene.board_nudges + 1)), 2
-    if scene.track and does(habits.board_turn):
+    if scene.track and random.random() < habits.board_turn:
         yield (scene := replace(scene, board_turned=not scene.board_turned)), 2
-    if does(habits.camera_nudge):
+    if random.random() < habits.camera_nudge:
         yield replace(scene, camera_nudges=scene.camera_nudges + 1), 2
 
 

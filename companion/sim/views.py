@@ -1,7 +1,7 @@
 """Makes `TableView`s of scenes without any pixels, with the errors of a real reader put in at random.
 
-Each seat has a strip of its own, one millimetre to the pixel. Like the real reader, it reads a place only when
-that has changed, has been uncovered, or is asked for.
+Each seat has a strip of its own, one millimetre to the pixel. Like the real reader, it reads a place only
+when that has changed, has been uncovered, or is asked for.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence

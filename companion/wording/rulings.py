@@ -15,7 +15,7 @@ from companion.referee.ruling import (
 )
 from companion.rules import faults, refusals
 from companion.rules.cards import Card, Colour
-from companion.rules.levels import WREATH
+from companion.rules.levels import WREATH, Kind
 from companion.rules.state import State
 from companion.wording.actions import step_text
 from companion.wording.cards import card_name, card_names, colour_name, one_of
@@ -84,7 +84,7 @@ def option_text(question: Question, option: Option) -> str:
     if isinstance(option, Colour):
         return colour_name(option)
     if isinstance(option, tuple):
-        return ", ".join(map(kind_name, option))
+        return ", ".join(kind_name(kind) for kind in option if isinstance(kind, Kind))
     if question.topic is Topic.CARDS_LEFT and isinstance(option, int):
         cards = ngettext("{count} card", "{count} cards", option).format(count=option)
         return cards if option else _("None: went out")
