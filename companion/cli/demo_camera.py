@@ -34,8 +34,8 @@ class DemoCamera:
         self.speed = 1
         self.foul_wanted = False
         self.on_frame: Callable[[], object] = ignore
-        self._studio = studio
-        self._director = Director(setup, seed, seats=studio.setup.seats)
+        self.studio = studio
+        self.director = Director(setup, seed, seats=studio.setup.seats)
         self._scenes = self._film()
         self._scene: Scene | None = None
         self._picture = studio.empty()
@@ -52,7 +52,7 @@ class DemoCamera:
             self.ended = True
             raise EndOfFramesError
         if scene != self._scene:
-            self._scene, self._picture = scene, self._studio.picture(scene)
+            self._scene, self._picture = scene, self.studio.picture(scene)
             self._preview = preview_of(self._picture)
             self.photo = Photo.of(self._picture, side=SHOWN_SIDE_PX)
             self.on_frame()
@@ -67,7 +67,7 @@ class DemoCamera:
     @property
     def truth(self) -> State:
         """The game as the players have it. It is only for scoring the referee."""
-        return self._director.game.state
+        return self.director.game.state
 
     def picture(self) -> Picture:
         return self._picture.copy()
@@ -79,7 +79,7 @@ class DemoCamera:
         before, asked = None, False
         # A discard out of turn has the first chance at any moment, and would be the only foul ever seen.
         recent = deque([Foul.OUT_OF_TURN], maxlen=FOULS_NOT_REPEATED)
-        for shot in self._director:
+        for shot in self.director:
             yield from between(before, shot.scene, shot.seat) if before else ()
             before = shot.scene
             if shot.event and shot.event.foul and asked:
@@ -87,5 +87,5 @@ class DemoCamera:
                 recent.append(shot.event.foul)
             yield from [shot.scene] * max(1, round(shot.seconds / FRAME_SECONDS))
             if self.foul_wanted and not asked:
-                self._director.request_foul(*(kind for kind in Foul if kind not in recent))
+                self.director.request_foul(*(kind for kind in Foul if kind not in recent))
                 asked = True

@@ -41,11 +41,13 @@ def command(camera: str | None, deck: str | None, table: str | None, fullscreen:
 def running_play(
     camera: str | None = None, deck: str | None = None, table: str | None = None, fullscreen: bool = False
 ) -> Iterator["Touchscreen"]:
+    from companion.cli.allocator import return_large_blocks
     from companion.resources import MODELS
     from companion.ui.window import DESKTOP_SIZE
     from companion.vision.checksums import damaged_models
     from companion.wording import mishaps
 
+    return_large_blocks()
     equipment, notices = _open_equipment(camera, deck, table, fullscreen)
     show_window(equipment.settings, DESKTOP_SIZE, fullscreen)
 

@@ -1,7 +1,10 @@
 """The screens' models, without a window."""
 
 import wave
+import weakref
+from concurrent.futures import Future
 
+import numpy as np
 import pytest
 
 from companion.referee.ruling import Piece, Question, Reminder, Ruling, Topic
@@ -9,7 +12,7 @@ from companion.rules import Entrant, apply, moves, parse_card, parse_level, repl
 from companion.ui.art.chimes import CHIMES, write_chime
 from companion.ui.art.icons import ICONS
 from companion.ui.art.masks import icon_mask
-from companion.ui.models.chores import ignore
+from companion.ui.models.chores import Chores, ignore
 from companion.ui.models.game import chimes_for
 from companion.ui.models.name_entry import LAYERS, NameEntry
 from companion.ui.models.play_view import deeds, stage
@@ -135,6 +138,16 @@ def test_chimes_are_short(name, tmp_path):
     write_chime(name, tmp_path / "chime.wav")
     with wave.open(str(tmp_path / "chime.wav")) as file:
         assert 0.2 < file.getnframes() / file.getframerate() < 2
+
+
+def test_a_finished_chore_lets_go_of_its_picture_without_the_garbage_collector():
+    future, picture, calls = Future(), np.zeros(3), []
+    Chores(calls.append).wait_for(future, ignore, ignore)
+    future.set_result(picture)
+    kept = weakref.ref(picture)
+    del future, picture
+    calls.pop()()
+    assert kept() is None
 
 
 def test_no_two_colours_share_a_shape():

@@ -1,13 +1,11 @@
 """Games without a camera, by touch in the real window."""
 
-from msgspec.structs import replace
-
-from companion.rules import Action, Step, moves, parse_level, write_script
+from companion.rules import Action, Step, moves, parse_level
 from companion.sim.events import What
 from companion.sim.players import SimulatedGame
 from companion.sim.setups import invented_setup
 from companion.store.games import GameStore
-from companion.store.settings import load_settings
+from companion.store.settings import Settings, load_settings, save_settings
 from companion.wording.actions import action_name
 from companion.wording.cards import meaning_name
 from companion.wording.levels import kind_name
@@ -55,13 +53,19 @@ def tap_move(finger, move, after):
             finger.tap("Discard" if len(cards) == 1 else "Discard two")
 
 
-def test_a_whole_board_game_by_touch(resume):
-    setup = invented_setup("board", 2, seed=3)
-    easy = tuple(map(parse_level, ["set2+run3", "run3", "set2+set2", "colour4"] * 2))
-    setup = replace(
-        setup, levels=(easy, easy), players=tuple(replace(each, level=5) for each in setup.players)
-    )
-    finger = resume(write_script(setup, []))
+def test_a_whole_board_game_by_touch(switch_on):
+    easy = ("set2+run3", "run3", "set2+set2", "colour4") * 2
+    save_settings(Settings(level_lists={"board/1": easy}, sound=False))
+    track = invented_setup("board", 2, seed=3).track
+    finger = switch_on()
+    finger.tap("New game", "Join a game under way")
+    for name in ("Player 1", "Player 2"):
+        finger.tap(name, *["Level +"] * 4, "Done")
+    finger.tap("Start", "Enter the fields", "Joker", "field before")
+    assert not finger.button("Done")
+    finger.tap(*map(action_name, track), "Done")
+    setup = finger.game.state.setup
+    assert setup.track == track == tuple(load_settings().settings.track)
     for event in SimulatedGame(setup, 3):
         if event.move and event.what not in (What.DEAL, What.DRAW, What.TAKE, What.RESHUFFLE, What.JOKER):
             finger.tap(*["Next round"] * bool(finger.button("Next round")))

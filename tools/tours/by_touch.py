@@ -51,6 +51,10 @@ def before_the_game(finger: Finger) -> Iterator[str]:
     yield "new-game"
     draft = shell.page.draft  # type: ignore[attr-defined]
     yield from visit(finger, no_board=lambda: finger.tap(_("Start")), player=lambda: finger.tap(NAMES[1]))
+    yield from visit(
+        finger,
+        track=lambda: finger.tap(_("Start"), _("Enter the fields"), _("Free choice"), _("Joker"), _("Ask")),
+    )
     draft.set(under_way=True)
     yield from visit(finger, player_under_way=lambda: finger.tap(NAMES[1]))
     draft.set(edition="cards-2016")

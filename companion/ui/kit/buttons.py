@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from kivy.properties import BooleanProperty, NumericProperty, ObjectProperty, StringProperty
 
-from companion.ui.kit.boxes import Row, Text, bar, sized
+from companion.ui.kit.boxes import UNLIMITED, Row, Text, bar, sized
 from companion.ui.kit.lettering import set_text
 from companion.ui.kit.pen import Box, Drawn, Pen
 from companion.ui.theme import CREAM, GOLD, RAISED, SMALLEST_TEXT, TOUCH, Rgba, darker, faded, ink_on, u
@@ -90,7 +90,8 @@ class Button(Tappable):
             return
         if self.icon and self.upright:
             side = min(u(44), box.height * 0.42)
-            box = Box.around(box.middle, box.width, min(box.height - u(6), side + u(52)))
+            words = set_text(self.text, box.width, UNLIMITED, u(self.points), u(SMALLEST_TEXT), True).height
+            box = Box.around(box.middle, box.width, min(box.height - u(6), side + words + u(10)))
             above, box = box.cut_top(side, u(2))
             pen.icon(self.icon, above.middle, side, ink)
         elif self.icon:

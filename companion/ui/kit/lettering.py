@@ -40,7 +40,7 @@ def set_text(text: str, width: float, height: float, size: int, smallest: int, b
         size = max(smallest, min(size - 1, round(size * 0.92)))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=200)
 def rendered(setting: Setting, align: str) -> Any:
     """The label is kept, and not just its texture, because Kivy fills the texture from it when drawing."""
     label = Label(

@@ -101,6 +101,11 @@ class Pen:
         flat = [value for point in points for value in point]
         self.group.add(SmoothLine(points=flat, width=max(1.01, width / 2), close=close))
 
+    def edge(self, box: Box, colour: Rgba, radius: float) -> None:
+        """Smooths the sides of a box that is turned, which would be jagged."""
+        self.group.add(Color(*colour))
+        self.group.add(SmoothLine(rounded_rectangle=(*box, radius), width=1.2))
+
     def text(
         self,
         text: str,

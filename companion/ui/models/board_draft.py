@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from companion.camera.protocol import Picture
-from companion.rules import Action, moves
+from companion.rules import Action
 from companion.table.geometry import Point
 from companion.table.layout import LEVEL_FIELDS, Field, TableProfile
 from companion.ui.models.photo import Photo, cut_out, photo_around
@@ -112,11 +112,8 @@ class BoardDraft(TableDraft):
 
     def save(self, done: Callable[[], object]) -> None:
         def saved() -> None:
-            game, table = self._services.game, self._services.preferences.table
-            track = tuple(map(Action, table.actions)) if table else ()
-            setup = game.state.setup if game.state and not game.state.winner else None
-            if track and setup and setup.has_board and setup.track != track:
-                game.play(moves.SetTrack(track))
+            if track := self._services.preferences.track:
+                self._services.game.use_track(track)
             done()
 
         super().save(saved)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 from companion.camera.protocol import CameraError
@@ -40,17 +41,18 @@ class Chores:
     def wait_for(
         self, future: Future[Result], done: Callable[[Result], object], failed: Callable[[Trouble], object]
     ) -> None:
-        def deliver() -> None:
+        # Only the argument is used: a callback that held its own future would keep a whole picture alive.
+        def deliver(finished: Future[Result]) -> None:
             self.pending -= 1
-            if future.cancelled():
+            if finished.cancelled():
                 return
-            if isinstance(error := future.exception(), Trouble):
+            if isinstance(error := finished.exception(), Trouble):
                 failed(error)
             else:
-                done(future.result())
+                done(finished.result())
 
         self.pending += 1
-        future.add_done_callback(lambda _: self.post(deliver))
+        future.add_done_callback(lambda finished: self.post(partial(deliver, finished)))
 
     def close(self) -> None:
         """What waits to be saved is saved first."""

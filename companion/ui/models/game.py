@@ -6,7 +6,8 @@ from companion.live.loop import Live
 from companion.live.snapshot import Snapshot
 from companion.referee.ruling import Ruling
 from companion.rules import Setup, State
-from companion.rules.moves import Move
+from companion.rules.moves import Move, SetTrack
+from companion.rules.track import Track
 
 
 class Game:
@@ -54,6 +55,12 @@ class Game:
     def play(self, move: Move) -> None:
         """The loop drops a move that was meant for an older state than its own."""
         self.live.play(move, self.snapshot.state_id)
+
+    def use_track(self, track: Track) -> None:
+        """A board that is taught in the middle of a game holds for that game too."""
+        setup = self.state.setup if self.state and not self.state.winner else None
+        if setup and setup.has_board and setup.track != track:
+            self.play(SetTrack(track))
 
     def undo(self) -> None:
         self.live.undo(self.snapshot.state_id)

@@ -62,8 +62,7 @@ class GameDraft:
 
     @property
     def track(self) -> tuple[Action, ...] | None:
-        table = self._preferences.table
-        return tuple(map(Action, table.actions)) if self.has_board and table and table.actions else None
+        return self._preferences.track if self.has_board else None
 
     @property
     def lacks_track(self) -> bool:

@@ -107,9 +107,13 @@ class LevelCheck:
         """A whole table holds everybody's cards."""
         return bool(self._seen and self._seen.seats) and self._area is None
 
-    def look(self) -> None:
+    def forget(self) -> None:
+        """Lets go of the picture, which would otherwise wait for the garbage collector."""
         self.finding = self._seen = self._trouble = None
         self._asked += 1
+
+    def look(self) -> None:
+        self.forget()
         self.viewfinder.take(
             lambda picture: self._chores.think(lambda: self._see(picture), self._saw, self._failed)
         )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+from weakref import ref
 
 import cv2
 import numpy as np
@@ -50,17 +51,18 @@ class Darkroom:
 
     def __init__(self, chores: Chores, ready: Callable[[], object]) -> None:
         self._chores, self._ready = chores, ready
-        self._made: tuple[Picture, Photo] | None = None
+        # The picture is only compared, and must not be kept alive for that.
+        self._made: tuple[ref[Picture], Photo] | None = None
         self._busy = False
 
     def photo(
         self, picture: Picture, covered: Sequence[Outline] = (), *, keep_last: bool = False
     ) -> Photo | None:
         def done(photo: Photo) -> None:
-            self._made, self._busy = (picture, photo), False
+            self._made, self._busy = (ref(picture), photo), False
             self._ready()
 
-        current = self._made is not None and self._made[0] is picture
+        current = self._made is not None and self._made[0]() is picture
         if not current and not self._busy:
             self._busy = True
             self._chores.think(lambda: Photo.of(picture, covered=covered), done, ignore)

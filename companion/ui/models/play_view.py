@@ -6,7 +6,7 @@ from typing import NamedTuple
 from companion.live.snapshot import Snapshot
 from companion.referee.ruling import Piece, Ruling, Wait
 from companion.rules import Card, LegalMoves, Level, State, Step, legal_moves, moves
-from companion.rules.track import Dice, Track, steps_of
+from companion.rules.track import Action, Dice, steps_of
 from companion.ui.models.message import Message
 from companion.ui.models.names import stone_colours
 from companion.ui.theme import Tone
@@ -39,15 +39,15 @@ class PlayerLine(NamedTuple):
 
 
 class TrackView(NamedTuple):
-    """`dice` is empty before the roll, and holds None for a die that nobody saw.
+    """`dice` is empty before the roll, and holds None for a die that nobody saw. None draws no dice.
 
     The real board has no numbers, so the fields that a sentence names by theirs are `numbered`.
     """
 
-    actions: Track
+    actions: tuple[Action | None, ...]
     towers: tuple[tuple[int, str], ...]
     reached: tuple[int, ...]
-    dice: tuple[int | None, ...]
+    dice: tuple[int | None, ...] | None
     numbered: tuple[int, ...] = ()
 
 

@@ -11,6 +11,7 @@ from companion.rules.editions import EDITIONS, SIDES, ListedLevel, Standing
 from companion.rules.levels import Level
 from companion.rules.notation import parse_level
 from companion.rules.setup import Setup
+from companion.rules.track import FIELDS, Action, Track
 from companion.store.settings import Settings, save_settings
 from companion.table.deck import DeckProfile
 from companion.table.layout import TableProfile
@@ -28,6 +29,14 @@ class Preferences:
     def change(self, **fields: Any) -> None:
         settings = self.settings = replace(self.settings, **fields)
         self._chores.on_disk(lambda: save_settings(settings), ignore, self.not_saved)
+
+    @property
+    def track(self) -> Track | None:
+        """As taught to the camera, or else as entered by touch."""
+        names = (self.table.actions if self.table else ()) or self.settings.track
+        with suppress(ValueError):
+            return tuple(map(Action, names)) if len(names) == len(FIELDS) else None
+        return None
 
     def listed_levels(self, edition: str, side: int) -> list[ListedLevel]:
         """The edition's list, with what the owner has copied or confirmed in its place."""

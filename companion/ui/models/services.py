@@ -39,6 +39,11 @@ class Services:
     def has_camera(self) -> bool:
         return self.camera != NO_CAMERA
 
+    @property
+    def knows_board(self) -> bool:
+        """Whether the camera has been taught one."""
+        return self.preferences.table is not None and self.preferences.table.has_board
+
     def viewfinder(self) -> Viewfinder:
         return Viewfinder(self.game.live.request_picture, self.chores)
 

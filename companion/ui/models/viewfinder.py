@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from weakref import ref
 
 from companion.camera.protocol import CameraError, Picture
 from companion.store.atomic import StorageError
@@ -23,12 +24,12 @@ def trouble_text(trouble: Trouble) -> str:
 
 class Viewfinder:
     def __init__(self, request: Callable[[], Future[Picture]], chores: Chores) -> None:
-        self.picture: Picture | None = None
         self.photo: Photo | None = None
         self.trouble: Trouble | None = None
         self.changed: Callable[[], None] = ignore
         self._request, self._chores = request, chores
         self._waiting: list[Callable[[Picture], object]] = []
+        self._shown: ref[Picture] | None = None
         self._fetching = False
         self._next = 0.0
 
@@ -47,7 +48,7 @@ class Viewfinder:
         self._fetching = True
 
         def arrived(picture: Picture) -> None:
-            if picture is self.picture and self.photo:
+            if self._shown and self._shown() is picture and self.photo:
                 self._show(picture, self.photo, users)
             else:
                 self._chores.think(
@@ -58,7 +59,7 @@ class Viewfinder:
 
     def _show(self, picture: Picture, photo: Photo, users: list[Callable[[Picture], object]]) -> None:
         news = photo is not self.photo or self.trouble
-        self.picture, self.photo, self.trouble = picture, photo, None
+        self._shown, self.photo, self.trouble = ref(picture), photo, None
         self._finish()
         for use in users:
             use(picture)

@@ -39,6 +39,7 @@ class Check(Page):
 
     def closed(self) -> None:
         self.shell.services.game.hold_fouls(False)
+        self.seen.forget()
 
     def build(self) -> None:
         super().build()

@@ -20,7 +20,7 @@ from companion.ui.screens.play import Play
 from companion.ui.screens.set_up import SetUp
 from companion.ui.screens.settings import SettingsPage, language_buttons
 from companion.ui.shell import Shell
-from companion.ui.theme import DARK, GOLD, MUTED, RAISED, TOUCH, u
+from companion.ui.theme import CREAM, DARK, GOLD, MUTED, RAISED, TOUCH, u
 from companion.wording.language import _
 
 FAN = (Card(Colour.BLUE, 5), Card(Colour.GREEN, 6), JOKER, Card(Colour.RED, 8))
@@ -96,7 +96,10 @@ def _draw_logo(pen: Pen, box: Box) -> None:
     x, y = fan.middle
     for index, card in enumerate(FAN):
         with pen.turned(17 * ((len(FAN) - 1) / 2 - index), (x, y - 1.7 * height)):
-            draw_card(pen, Box.around((x, y + 0.08 * height), CARD_ASPECT * height, height), card)
+            place = Box.around((x, y + 0.08 * height), CARD_ASPECT * height, height)
+            draw_card(pen, place, card)
+            pen.edge(place, CREAM, 0.14 * height)
+            pen.edge(place.inset(round(0.04 * height)), CREAM, 0.11 * height)
     title, below = words.cut_top(u(70))
     pen.text("Level 8", title, 62, GOLD, bold=True)
     pen.text(_("The unofficial table companion"), below, 18, MUTED)

@@ -23,6 +23,7 @@ from companion.ui.models.names import STONES, edition_names, side_names
 from companion.ui.page import Page, Sheet
 from companion.ui.screens.dialogs import Dialog, Option, closing, tell
 from companion.ui.screens.keyboard import Keyboard
+from companion.ui.screens.track_entry import TrackEntry
 from companion.ui.shell import Shell
 from companion.ui.theme import GOLD, MUTED, PANEL, RAISED, u
 from companion.wording.language import _
@@ -63,7 +64,8 @@ class NewGame(Page):
                 "Without its fields, only the levels can be tracked. You can add the board during the game."
             )
             options = [
-                Option(_("Teach the board"), self._teach_board),
+                Option(_("Teach the board"), self._teach_board, enabled=self.shell.services.has_camera),
+                Option(_("Enter the fields"), lambda: self.shell.open(TrackEntry(self.shell, self._begin))),
                 Option(_("Levels only"), self._begin, fill=GOLD),
             ]
             self.shell.open(Dialog(self.shell, _("The board is not known yet"), text, options))

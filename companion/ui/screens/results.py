@@ -78,8 +78,8 @@ class Wreath(Arriving):
         super().__init__()
 
     def draw(self, pen: Pen) -> None:
-        above, below = self.box.cut_top(self.height - u(76))
-        side = min(above.width, above.height, u(250))
+        side = min(self.width, self.height - u(76), u(250))
+        above, below = Box.around(self.box.middle, self.width, side + u(76)).cut_top(side)
         pen.icon("wreath", above.middle, side, GOLD, 0.5 + 0.5 * self.progress)
         draw_stone(pen, (above.middle[0], above.middle[1] + 0.03 * side), 0.36 * side, self.colour)
         pen.text(_("{name} wins!").format(name=self.name), below, 38, bold=True)

@@ -43,9 +43,10 @@ def foul_scene(
         else:
             live.misread(foul.id)
 
-    steps = "\n".join(map(remedy_text, foul.remedies))
+    texts = list(map(remedy_text, foul.remedies))
+    steps = "\n".join(f"{n}. {text}" if len(texts) > 1 else text for n, text in enumerate(texts, 1))
     words = Column(
-        Banner(Message(_("Foul"), foul_text(foul), Tone.BAD), size_hint_y=1.9),
+        Banner(Message(_("Foul"), foul_text(foul), Tone.BAD), size_hint_y=1.9 if len(texts) < 2 else 1.2),
         Banner(Message("", steps, icon="undo")) if steps else None,
     )
     evidence = [PictureView(photo, _marks(seen)) if seen else None, _track_of(state, foul)]

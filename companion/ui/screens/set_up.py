@@ -20,6 +20,7 @@ from companion.ui.screens.camera_steps import AimStep, DeckStep, TableTestStep
 from companion.ui.screens.dialogs import Menu, Option, confirm, tell, tell_trouble
 from companion.ui.screens.level_lists import LevelCard
 from companion.ui.screens.table_steps import BoardStep, SeatsStep
+from companion.ui.screens.track_entry import TrackEntry
 from companion.ui.shell import Shell
 from companion.ui.theme import BRIGHT_GREEN, CREAM, DARK, GOLD, MUTED, RAISED, faded, u
 from companion.wording.language import _
@@ -78,10 +79,11 @@ class SetUp(Sheet):
         ) -> Callable[[Callable[[], object]], None]:
             return lambda done: self.shell.open(make(self.shell, done))
 
+        board = BoardStep if camera or self.services.knows_board else TrackEntry
         level_card = page(lambda shell, done: LevelCard(shell, edition, done))
         return [
             Tile("camera", _("Camera"), _("Aim it at the table"), page(AimStep), camera),
-            Tile("board", _("Board"), _("Only for the board game"), page(BoardStep), camera or table),
+            Tile("board", _("Board"), _("Only for the board game"), page(board), True),
             Tile("seats", _("Seats and piles"), _("Who lays cards where"), page(SeatsStep), camera or table),
             Tile("deck", _("Deck"), _("How your cards look"), self._choose_deck, True),
             Tile("levels", _("Level card"), _("Confirm or copy its levels"), level_card, True),

@@ -5,12 +5,11 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.rules import Action
 from companion.rules.editions import PLAYER_COUNTS
 from companion.rules.track import START_FIELD
 from companion.table.geometry import Point, middle
-from companion.ui.kit.boxes import Column, Text, grid, sized
-from companion.ui.kit.buttons import Button, icon_button, stepper
+from companion.ui.kit.boxes import Column, Text, sized
+from companion.ui.kit.buttons import icon_button, stepper
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.picture import PictureView
 from companion.ui.kit.pieces import draw_level_number, numeral
@@ -20,9 +19,9 @@ from companion.ui.models.table_draft import SeatsDraft, Stage, TableDraft
 from companion.ui.page import Sheet
 from companion.ui.screens.dialogs import Option
 from companion.ui.screens.step import Step
+from companion.ui.screens.track_entry import TrackEntry, action_keys
 from companion.ui.shell import Shell
 from companion.ui.theme import CREAM, DARK, GOLD, MUTED, RAISED, u
-from companion.wording.actions import action_name
 from companion.wording.language import _
 
 CLOSE_STAGES = (Stage.FIELDS, Stage.LEVELS, Stage.CHECKING)
@@ -37,6 +36,10 @@ class TableStep(Step):
     def build(self) -> None:
         super().build()
         self.ids.picture.dragged = self._drag
+
+    def closed(self) -> None:
+        """Lets go of the picture, which would otherwise wait for the garbage collector."""
+        self.draft.picture = None
 
     def tick(self) -> None:
         if self.draft.stage is Stage.CLEARING:
@@ -80,7 +83,10 @@ class BoardStep(TableStep):
         message = board.problem or Message("", board.instruction, icon="finger")
         go_on = Option(_("Next"), board.go_on, "next", GOLD, bool(board.places.track) and not board.busy)
         if stage is Stage.CLEARING:
-            self.say(message, self._take(), Option(_("We have no board"), self.finish))
+            by_touch = Option(
+                _("Enter the fields"), self._enter_by_touch, enabled=not self.shell.services.knows_board
+            )
+            self.say(message, self._take(), by_touch, Option(_("We have no board"), self.finish))
         elif stage is Stage.TRACING:
             self.say(message, go_on, Option(_("Start again"), board.trace, "undo"), self._again())
         elif stage is Stage.LEVELS:
@@ -97,6 +103,9 @@ class BoardStep(TableStep):
             self.say(message, go_on, *others)
         else:
             self.say(message, self._save(), self._again())
+
+    def _enter_by_touch(self) -> None:
+        self.shell.open(TrackEntry(self.shell, self.finish))
 
     def _follow(self) -> None:
         naming = self.shell.find(NameFields)
@@ -150,11 +159,8 @@ class NameFields(Sheet):
     def content(self) -> list[Widget | None]:
         fields, photo = self.board.kinds[self.board.named]
         count = Text(_("Fields like this: {count}").format(count=len(fields)), colour=MUTED, align="center")
-        keys = [
-            Button(action_name(each), partial(self.board.name, each), each.value, upright=True)
-            for each in Action
-        ]
-        return [self.split(Column(PictureView(photo), sized(count, height=30)), grid(keys, 3, gap=4), 0.36)]
+        close_up = Column(PictureView(photo), sized(count, height=30))
+        return [self.split(close_up, action_keys(self.board.name), 0.36)]
 
 
 class SeatsStep(TableStep):

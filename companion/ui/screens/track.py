@@ -37,7 +37,7 @@ class TrackDrawing(Drawn):
     def __init__(self, view: TrackView, **properties: Any) -> None:
         self.view = view
         super().__init__(**properties)
-        if view.reached and not view.numbered and None not in view.dice:
+        if view.reached and not view.numbered and view.dice and all(view.dice):
             self.tumble = 1
             Animation(tumble=0, duration=0.3, transition="out_quad").start(self)
 
@@ -50,11 +50,12 @@ class TrackDrawing(Drawn):
                 pen.disc(at, 1.16 * diameter, MUTED, u(2))
             if field not in view.reached:
                 pen.disc(at, diameter, RAISED)
+            if action and field not in view.reached:
                 pen.icon(action.value, at, 0.62 * diameter, MUTED)
         for field in view.reached:
             pen.disc(points[field], 1.3 * diameter, CREAM)
             pen.disc(points[field], 1.3 * diameter - u(5), GOLD)
-            pen.icon(view.actions[field].value, points[field], 0.8 * diameter, DARK)
+            pen.icon(view.actions[field] or "question", points[field], 0.8 * diameter, DARK)
         self._draw_towers(pen, points, diameter)
         self._draw_dice(pen, min(u(72), max(u(40), self.height - 3.6 * diameter)))
         for field in view.numbered:
@@ -82,9 +83,9 @@ class TrackDrawing(Drawn):
 
     def _draw_dice(self, pen: Pen, side: float) -> None:
         x, y = self.box.middle
-        if not self.view.dice:
+        if self.view.dice == ():
             pen.icon("die", (x, y), side, faded(MUTED, 0.35))
-        for way, value in zip((-1, 1), self.view.dice, strict=False):
+        for way, value in zip((-1, 1), self.view.dice or (), strict=False):
             at = x + way * 0.6 * side, y
             with pen.turned(way * 200 * self.tumble, at):
                 draw_die(pen, Box.around(at, side), value)
