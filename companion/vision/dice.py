@@ -35,6 +35,9 @@ _LEAST_HEAT = 0.12
 _MOST_PLACES = 96
 _WORTH_A_SECOND_LOOK = 0.1
 _LEAST_BELIEF = 0.75  # that it is a die at all
+# Short of that, one value must be likely, and the scale or other dice must vouch for the size.
+_LIKELY = 0.5
+_LIKE_SIZE = 1.7
 _SURE = 0.98
 _SAME_DIE = 0.7  # sides between two middles; those of touching dice are a whole side apart
 _VOTING_ANGLES = (0.8, 2.0, 3.5, 5.1)  # radians; no two alike after a quarter turn
@@ -89,8 +92,8 @@ class DiceReader:
         votes = [self._look(pyramid, places[doubtful], angle)[0] for angle in _VOTING_ANGLES]
         chances[doubtful] = np.mean([chances[doubtful], *votes], axis=0)
 
-        belief = _belief(chances) * _fits_scale(places[:, 2], px_per_mm)
-        dice = (_seen(places[i], chances[i]) for i in _distinct(places, belief, _LEAST_BELIEF, _SAME_DIE))
+        belief = _belief(chances) * _is_die(chances, places[:, 2], px_per_mm)
+        dice = (_seen(places[i], chances[i]) for i in _distinct(places, belief, _LIKELY, _SAME_DIE))
         return tuple(sorted(dice, key=lambda die: die.at))
 
     def _look(self, pyramid: Pyramid, places: Places, angle: float = 0.0) -> tuple[Floats, Places]:
@@ -157,6 +160,13 @@ def _fits_scale(sides: NDArray[np.float64], px_per_mm: float | None) -> NDArray[
         return np.ones(len(sides), bool)
     millimetres = sides / px_per_mm
     return (millimetres > _SIDE_MM[0] / _SIDE_TOLERANCE) & (millimetres < _SIDE_MM[1] * _SIDE_TOLERANCE)
+
+
+def _is_die(chances: Floats, sides: NDArray[np.float64], px_per_mm: float | None) -> NDArray[np.bool_]:
+    clear = _belief(chances) >= _LEAST_BELIEF
+    in_company = (np.abs(np.log(sides[:, None] / sides[clear])) < math.log(_LIKE_SIZE)).any(axis=1)
+    likely = (chances[:, 1:].max(axis=1) >= _LIKELY) & (in_company | (px_per_mm is not None))
+    return np.asarray((clear | likely) & _fits_scale(sides, px_per_mm))
 
 
 def _belief(chances: Floats) -> NDArray[np.float64]:
