@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from typing import TypeVar
 
 from companion.referee.journal import bare
@@ -82,18 +81,24 @@ def _named(turn: Turn, kind: type[moves.Swap | moves.Discard]) -> set[Card]:
 
 
 def aligned(logged: list[Turn], true: list[Turn]) -> Iterator[tuple[Turn | None, int]]:
-    """Each logged turn with the index of its true one, for the fewest differences. None is a missed turn."""
+    """Each logged turn with the index of its true one. None is a missed turn."""
+    i = j = 0
+    while i < len(logged) or j < len(true):
+        extra, missed = _until_agreement(logged[i:], true[j:])
+        for step in range(max(extra, missed)):
+            index = min(j + min(step, max(missed - 1, 0)), len(true) - 1)
+            yield logged[i + step] if step < extra else None, index
+        i, j = i + extra, j + missed
+        if i < len(logged) and j < len(true):
+            yield logged[i], j
+            i, j = i + 1, j + 1
 
-    @cache
-    def best(i: int, j: int) -> tuple[float, tuple[tuple[int | None, int], ...]]:
-        while i < len(logged) and j < len(true) and agrees(logged[i], true[j]):
-            cost, pairs = best(i + 1, j + 1)
-            return cost, ((i, j), *pairs)
-        if i == len(logged):
-            return len(true) - j, tuple((None, rest) for rest in range(j, len(true)))
-        options: list[tuple[int, int, tuple[int | None, int]]] = [(i + 1, j, (i, min(j, len(true) - 1)))]
-        options += [(i + 1, j + 1, (i, j)), (i, j + 1, (None, j))] if j < len(true) else []
-        cost, pairs, pair = min(((*best(a, b), pair) for a, b, pair in options), key=lambda each: each[0])
-        return cost + 1, (pair, *pairs)
 
-    return ((None if i is None else logged[i], j) for i, j in best(0, 0)[1])
+def _until_agreement(logged: list[Turn], true: list[Turn]) -> tuple[int, int]:
+    """The fewest turns to pass over in each list to come to two that agree."""
+    for most in range(max(len(logged), len(true))):
+        for other in range(most, -1, -1):
+            for i, j in ((most, other), (other, most)):
+                if i < len(logged) and j < len(true) and agrees(logged[i], true[j]):
+                    return i, j
+    return len(logged), len(true)
