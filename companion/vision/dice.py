@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from companion.table.view import SeenDie
 from companion.vision.network import Floats, Network, as_batch
@@ -35,11 +35,12 @@ _LEAST_HEAT = 0.12
 _MOST_PLACES = 96
 _WORTH_A_SECOND_LOOK = 0.1
 _LEAST_BELIEF = 0.75  # that it is a die at all
-# Short of that, one value must be likely, and the scale or other dice must vouch for the size.
+# In a loose photo, a likely value will do among clear dice of like size. On a game's table it will not.
 _LIKELY = 0.5
 _LIKE_SIZE = 1.7
 _SURE = 0.98
 _SAME_DIE = 0.7  # sides between two middles; those of touching dice are a whole side apart
+_SIDE_FACE = 0.95  # a doubtful face this near a better one is the side of a die seen at a slant
 _VOTING_ANGLES = (0.8, 2.0, 3.5, 5.1)  # radians; no two alike after a quarter turn
 
 
@@ -93,7 +94,8 @@ class DiceReader:
         chances[doubtful] = np.mean([chances[doubtful], *votes], axis=0)
 
         belief = _belief(chances) * _is_die(chances, places[:, 2], px_per_mm)
-        dice = (_seen(places[i], chances[i]) for i in _distinct(places, belief, _LIKELY, _SAME_DIE))
+        apart = np.where(belief < _SURE, _SIDE_FACE, _SAME_DIE)
+        dice = (_seen(places[i], chances[i]) for i in _distinct(places, belief, _LIKELY, apart))
         return tuple(sorted(dice, key=lambda die: die.at))
 
     def _look(self, pyramid: Pyramid, places: Places, angle: float = 0.0) -> tuple[Floats, Places]:
@@ -164,21 +166,23 @@ def _fits_scale(sides: NDArray[np.float64], px_per_mm: float | None) -> NDArray[
 
 def _is_die(chances: Floats, sides: NDArray[np.float64], px_per_mm: float | None) -> NDArray[np.bool_]:
     clear = _belief(chances) >= _LEAST_BELIEF
+    if px_per_mm is not None:
+        return clear & _fits_scale(sides, px_per_mm)
     in_company = (np.abs(np.log(sides[:, None] / sides[clear])) < math.log(_LIKE_SIZE)).any(axis=1)
-    likely = (chances[:, 1:].max(axis=1) >= _LIKELY) & (in_company | (px_per_mm is not None))
-    return np.asarray((clear | likely) & _fits_scale(sides, px_per_mm))
+    return np.asarray(clear | (in_company & (chances[:, 1:].max(axis=1) >= _LIKELY)))
 
 
 def _belief(chances: Floats) -> NDArray[np.float64]:
     return 1 - chances[:, NOT_A_DIE].astype(np.float64)
 
 
-def _distinct(places: Places, scores: NDArray[np.float64], least: float, apart: float) -> list[int]:
+def _distinct(places: Places, scores: NDArray[np.float64], least: float, apart: ArrayLike) -> list[int]:
     """Indices of the places that score at least `least` and lie `apart` sides from any better one."""
     kept: list[int] = []
+    sides_apart = np.broadcast_to(apart, len(places))
     for i in np.argsort(-scores)[: np.count_nonzero(scores >= least)]:
         gaps = np.hypot(*(places[kept, :2] - places[i, :2]).T)
-        if np.all(gaps >= apart * (places[kept, 2] + places[i, 2]) / 2):
+        if np.all(gaps >= sides_apart[i] * (places[kept, 2] + places[i, 2]) / 2):
             kept.append(int(i))
     return kept
 

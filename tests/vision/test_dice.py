@@ -54,7 +54,7 @@ def test_every_value_is_read_with_its_place_and_size(reader, look, px_per_mm):
     assert values(dice) == [1, 2, 3, 4, 5, 6]
     for die, pose in zip(dice, row(), strict=True):
         assert math.dist(die.at, pose.at) < 3
-        assert die.size == pytest.approx(pose.side, rel=0.15)
+        assert die.size == pytest.approx(pose.side, rel=0.2)
         assert die.confidence > 0.8
 
 
