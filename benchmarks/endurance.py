@@ -18,6 +18,7 @@ from benchmarks.refereeing.filming import StudioCamera
 from benchmarks.refereeing.views import FIRST_SEED, with_fouls
 from companion.camera.preview import FRAME_SECONDS
 from companion.camera.protocol import CameraError, EndOfFramesError, Frame, Trouble
+from companion.cli.allocator import return_large_blocks
 from companion.live.loop import Live
 from companion.live.snapshot import Snapshot
 from companion.rules import Action
@@ -86,6 +87,7 @@ def _resident_megabytes() -> float:
 @click.command(help=__doc__)
 @click.option("--hours", default=4.0, show_default=True)
 def main(hours: float) -> None:
+    return_large_blocks()  # As `level8 play` and `level8 watch` do.
     with tempfile.TemporaryDirectory() as home:
         games = GameStore(Path(home) / "games.sqlite")
         evening = Evening(hours, games)

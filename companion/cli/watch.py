@@ -23,6 +23,7 @@ def command(source: str, game: Path, table: str, deck: str, record: Path | None,
     Prints each move, foul and question, and the game's state when the source ends or on Ctrl-C.
     """
     from companion.camera.sources import open_camera
+    from companion.cli.allocator import return_large_blocks
     from companion.cli.commentary import Commentary
     from companion.live.eye import table_reader
     from companion.live.recording import Recorder
@@ -42,6 +43,7 @@ def command(source: str, game: Path, table: str, deck: str, record: Path | None,
     check_seating(played.state, profile)
     if source.lower() == "none":
         raise BadInputError("watch needs a camera: auto, picamera, usb[:N] or a path")
+    return_large_blocks()
     reader = table_reader(profile, cards, tuple(each.colour for each in played.state.players if each.colour))
     camera = open_camera(source, mains_hz=load_settings()[0].mains_hz)
     try:

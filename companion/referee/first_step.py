@@ -6,6 +6,7 @@ from math import inf
 
 from companion.referee.draft import Draft, Drafted, Guess
 from companion.referee.memory.board import SeenRoll, Stand
+from companion.referee.memory.piles import Looks
 from companion.referee.offence import Offence
 from companion.referee.ruling import Do, Foul, Question, Remedy, Topic, Wait, Waiting
 from companion.rules import moves
@@ -54,8 +55,8 @@ def stands(draft: Draft, player: Player) -> list[Stand]:
 def follow_tower(draft: Draft) -> None:
     """Plays the roll and the move as far as the table shows them."""
     player, memory = draft.player, draft.memory
-    trail = stands(draft, player)
     rolls = [roll for roll in memory.rolls.fresh if roll.at > draft.used.rolls]
+    trail = _without_false_start(draft, stands(draft, player), rolls)
     # Dice that were covered while the last tower moved may show that player's roll.
     mine = [r for r in rolls if r.after >= draft.used.moved and (not trail or r.at <= trail[0].at)]
     roll = mine[-1] if mine else None
@@ -78,8 +79,9 @@ def follow_tower(draft: Draft) -> None:
     options = [(stand, route(draft.state, dice, stand.fields[0], via)) for stand in (last, towers[-1])]
     stand, way = next((option for option in options if option[1]), (towers[-1], None))
     field, used = stand.fields[0], draft.used
-    if not way and len(mine) > 1 and (way := _by_way_of_again(draft.state, mine[-2], mine[-1], field)):
-        draft.used, draft.gap = replace(used, rolls=mine[-2].at), True
+    twice = len(mine) > 1 and (not way or _discarded_between(draft, mine[-2].at, mine[-1].after))
+    if twice and (first_way := _by_way_of_again(draft.state, mine[-2], mine[-1], field)):
+        way, draft.used, draft.gap = first_way, replace(used, rolls=mine[-2].at), True
     else:
         way = way or _without_dice(draft, field, via, proof, dice)
         arrived = {**used.towers, player.name: stand.at}
@@ -113,6 +115,21 @@ def guess_field(draft: Draft) -> bool:
     begun = {**draft.used.towers, player.name: draft.memory.now}
     draft.used = replace(draft.used, towers=begun, rolls=draft.memory.now)
     return draft.state.step is not Step.CHOOSE or guess_field(draft)
+
+
+def _without_false_start(draft: Draft, trail: list[Stand], rolls: list[SeenRoll]) -> list[Stand]:
+    """A tower that stood elsewhere before the turn's roll, with no discard since, was knocked or misread."""
+    pile = draft.memory.pile(draft.player)
+    if not (trail and rolls and trail[0].at < rolls[0].at < trail[-1].at) or draft.broken or not pile.visible:
+        return trail
+    if draft.state.step is not Step.ROLL or _discarded_between(draft, trail[0].after, rolls[0].at):
+        return trail
+    return [stand for stand in trail if stand.at >= rolls[0].at]
+
+
+def _discarded_between(draft: Draft, after: float, until: float) -> bool:
+    changes = draft.changes(draft.player)
+    return any(after < each.at <= until and each.looks is not Looks.TAKEN for each in changes)
 
 
 def _without_dice(

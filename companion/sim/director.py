@@ -74,7 +74,7 @@ class Director:
                 if event.what in _TURN_ENDS and goes_on:
                     yield from self._idling(event.state, seat)
             self._state = event.state
-        yield Shot(self._scene, 0, _PUZZLED_SECONDS)
+        yield Shot(replace(self._scene, glasses=(), glare=()), 0, _PUZZLED_SECONDS)
 
     def _idling(self, state: State, seat: int) -> Iterator[Shot]:
         if (reminded := self._levelled(self._scene, state)) != self._scene:

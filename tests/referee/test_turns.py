@@ -46,6 +46,18 @@ def test_an_again_field_brings_a_further_turn():
     assert table.state.turn == "Ben"
 
 
+def test_a_tower_that_was_knocked_before_the_roll_has_not_moved():
+    table = Table(BOARD)
+    table.stones("Ann", 1)
+    table.put("Ann", "r1")
+    table.stones("Ben", 4)
+    table.roll(2, 6)
+    table.stones("Ben", 9)
+    table.put("Ben", "g1")
+    assert table.log.endswith("discard r1; roll 2 6; move 9; discard g1")
+    assert table.quiet
+
+
 def test_a_joker_on_a_joker_leaves_the_turn_open_until_the_next_move():
     table = Table(CARDS)
     for name, card in (("Ann", "J"), ("Ben", "g1"), ("Cy", "b1"), ("Ann", "J")):
