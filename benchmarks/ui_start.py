@@ -1,4 +1,4 @@
-"""The time from starting `level8 play` until its loop runs, and its memory: python -m benchmarks.ui_start"""
+"""The time from starting `level8 play` until its first screen is drawn: python -m benchmarks.ui_start"""
 
 import os
 import statistics

@@ -26,28 +26,37 @@ POWER_OFF = ("systemctl", "poweroff")
 )
 @click.option("--deck", metavar="NAME", help="A built-in or taught deck, or a profile's path.")
 @click.option("--table", metavar="NAME", help="A taught table, or a profile's path.")
+@click.option("--level", metavar="LEVEL", help="Begin by checking this level, such as set3+run4.")
 @click.option("--fullscreen", is_flag=True, envvar="LEVEL8_FULLSCREEN", help="Fill the screen.")
-def command(camera: str | None, deck: str | None, table: str | None, fullscreen: bool) -> Status:
+def command(
+    camera: str | None, deck: str | None, table: str | None, level: str | None, fullscreen: bool
+) -> Status:
     """Open the touchscreen. What is not given here comes from its settings."""
     from companion.store.lock import only_copy
     from companion.store.logs import logging_to_file
 
-    with only_copy(), logging_to_file(), running_play(camera, deck, table, fullscreen) as screen:
+    with only_copy(), logging_to_file(), running_play(camera, deck, table, level, fullscreen) as screen:
         screen.run()
     return Status.DONE
 
 
 @contextmanager
 def running_play(
-    camera: str | None = None, deck: str | None = None, table: str | None = None, fullscreen: bool = False
+    camera: str | None = None,
+    deck: str | None = None,
+    table: str | None = None,
+    level: str | None = None,
+    fullscreen: bool = False,
 ) -> Iterator["Touchscreen"]:
     from companion.cli.allocator import return_large_blocks
     from companion.resources import MODELS
+    from companion.rules import parse_level
     from companion.ui.window import DESKTOP_SIZE
     from companion.vision.checksums import damaged_models
     from companion.wording import mishaps
 
     return_large_blocks()
+    asked = None if level is None else parse_level(level)
     equipment, notices = _open_equipment(camera, deck, table, fullscreen)
     show_window(equipment.settings, DESKTOP_SIZE, fullscreen)
 
@@ -60,8 +69,8 @@ def running_play(
             screen.notify(mishaps.with_cause(mishaps.models_damaged(), ", ".join(damaged)))
 
     with Touchscreen(equipment) as screen:
-        if camera and _is_photo(camera):
-            screen.shell.open(Check(screen.shell))
+        if asked or (camera and _is_photo(camera)):
+            screen.shell.open(Check(screen.shell, asked))
         for notice in notices:
             screen.notify(notice)
         screen.services.chores.on_disk(partial(damaged_models, MODELS), checked, ignore)

@@ -79,7 +79,7 @@ class Touchscreen(ExceptionHandler):
         """Returns when the program is closed by touch, by the window's button, or by SIGTERM."""
         signal.signal(signal.SIGTERM, lambda *_: Clock.schedule_once(lambda _seconds: stopTouchApp()))
         ExceptionManager.add_handler(self)
-        _log.info("the touchscreen is up, at %d x %d", *Window.size)
+        Window.bind(on_flip=self._first_shown)
         try:
             runTouchApp()
         finally:
@@ -101,6 +101,10 @@ class Touchscreen(ExceptionHandler):
             self.shell.open(Play(self.shell))
         tell(self.shell, _("Something went wrong"), _("Nothing is lost: the game is saved after every move."))
         return int(ExceptionManager.PASS)
+
+    def _first_shown(self, *_: object) -> None:
+        Window.unbind(on_flip=self._first_shown)
+        _log.info("the touchscreen is up, at %d x %d", *Window.size)
 
     def _on_snapshot(self, snapshot: Snapshot) -> None:
         """Called on a worker thread. Of the snapshots between two frames, only the last is shown."""

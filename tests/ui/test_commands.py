@@ -111,7 +111,7 @@ def test_without_a_display_it_says_so(level8, command):
     assert "no display" in result.stderr
 
 
-@pytest.mark.parametrize("option", ["--camera", "--deck", "--table"])
+@pytest.mark.parametrize("option", ["--camera", "--deck", "--table", "--level"])
 def test_what_is_not_there_is_bad_input(level8, option):
     result = level8("play", option, "nowhere", env={"SDL_VIDEODRIVER": "offscreen"})
     assert (result.returncode, result.stderr.count("\n")) == (2, 1)

@@ -35,7 +35,7 @@ class Banner(Drawn):
         pen.disc(left.middle, side * self.growth, ink_on(fill))
         pen.icon(message.icon or message.tone.icon, left.middle, 0.66 * side, fill, self.growth)
         if stacked:
-            self._write(pen, beside, body, 28 if body.width > u(330) else 24)
+            self._write(pen, beside, body.cut_top(body.height - u(8))[0], 28 if body.width > u(330) else 24)
         elif message.title and message.text:
             self._write(pen, *beside.cut_top(0.42 * beside.height), 19, centred=True)
         else:

@@ -9,7 +9,7 @@ from companion.table.geometry import Point
 from companion.ui.kit.banner import Banner
 from companion.ui.kit.boxes import sized
 from companion.ui.kit.buttons import Button, option
-from companion.ui.kit.pen import Pen
+from companion.ui.kit.pen import Box, Pen
 from companion.ui.models.deck_choice import DeckChoice
 from companion.ui.models.level_check import LevelCheck
 from companion.ui.models.tapped_cards import TappedCards
@@ -17,6 +17,7 @@ from companion.ui.page import Page
 from companion.ui.screens.card_entry import fill_card_entry
 from companion.ui.screens.level_lists import LevelPicker, draw_named_level
 from companion.ui.shell import Shell
+from companion.ui.theme import GOLD, u
 from companion.wording.language import _
 
 
@@ -70,7 +71,12 @@ class Check(Page):
 
     def _level_button(self, level: Level) -> Button:
         picker = partial(LevelPicker, self.shell, self.edition, self._set_level)
-        paint = partial(draw_named_level, level=level)
+
+        def paint(pen: Pen, box: Box) -> None:
+            rest, right = box.cut_left(box.width - u(28))
+            draw_named_level(pen, rest.inset(0, u(2)), level=level)
+            pen.icon("pencil", right.middle, u(22), GOLD)
+
         return Button(action=lambda: self.shell.open(picker()), name="level", paint=paint)
 
     def _set_level(self, level: Level) -> None:
