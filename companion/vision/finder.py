@@ -14,7 +14,7 @@ UNIT_HEIGHT_PX = 20
 _LEAST_HEAT = 0.2
 _MOST_SPOTS = 700
 # A large picture is searched in bands, which bounds the memory. They overlap by more than a mark.
-_BAND_PIXELS = 900_000
+_BAND_PIXELS = 500_000
 _OVERLAP_PX = 32
 
 

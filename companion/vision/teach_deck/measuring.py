@@ -3,8 +3,8 @@
 import cmath
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -43,7 +43,7 @@ class _Sample:
 
 
 def measure_shape(
-    sheets: Sequence[tuple[NDArray[np.uint8], Sequence[Mark]]], length_mm: float
+    sheets: Iterable[tuple[NDArray[np.uint8], Sequence[Mark]]], length_mm: float
 ) -> CardShape | None:
     """None if too few cards agree. A photo has no scale of its own, so the card's length is given."""
     samples = [sample for picture, marks in sheets for sample in _samples(picture, marks)]
@@ -79,14 +79,28 @@ def _samples(picture: NDArray[np.uint8], marks: Sequence[Mark]) -> list[_Sample]
     for mark in marks:
         if mark.is_numeral and mark.kind not in (0, 6, 9) and mark.chances.max() > 0.5:
             cards[mark.kind].append(mark)
+    if not cards:
+        return []
     smallest = [min(mark.height for mark in card) for card in cards.values()]
+    picture, corner = _part_with(picture, [mark for card in cards.values() for mark in card], max(smallest))
     samples = []
-    for card in cards.values():
+    for card in ([replace(mark, at=mark.at - corner) for mark in card] for card in cards.values()):
         heading = cmath.sqrt(sum(mark.axis**2 for mark in card))
         facing = sum(mark.height * (_forward(mark) / heading).real for mark in card)
         turn = heading / abs(heading) * statistics.median(smallest) * (1 if facing >= 0 else -1)
         samples.append(_Sample(picture, card, sum(mark.at for mark in card) / len(card), turn))
     return samples
+
+
+def _part_with(
+    picture: NDArray[np.uint8], marks: Sequence[Mark], unit: float
+) -> tuple[NDArray[np.uint8], complex]:
+    """A copy of the part with the marks' cards, so that the rest can be freed, and its top left corner."""
+    points = np.array([(mark.at.real, mark.at.imag) for mark in marks])
+    margin = 2 * _STACK_REACH * unit
+    left, top = (points.min(axis=0) - margin).clip(0).astype(int)
+    right, bottom = (points.max(axis=0) + margin).astype(int)
+    return picture[top:bottom, left:right].copy(), complex(left, top)
 
 
 def _forward(mark: Mark) -> complex:

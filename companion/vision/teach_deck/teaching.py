@@ -79,9 +79,9 @@ def teach_deck(name: str, photos: Sequence[AnyPhoto], template: DeckProfile) -> 
     numbered = [photo for photo in photos if photo.shows is Face.NUMBER]
     loose = CardPlacer(replace(template, examples=()))
     # Three photos hold enough cards to measure, and searching every scale is the slow part.
+    pictures = (photo.picture for photo in numbered[:3])
     shape = measure_shape(
-        [(photo.picture, loose.search(photo.picture).at_every_scale()) for photo in numbered[:3]],
-        template.length,
+        ((picture, loose.search(picture).at_every_scale()) for picture in pictures), template.length
     )
     if shape is None:
         return Lesson(None, (DeckFlaw(Problem.NO_CARDS, numbered[0].name),))
@@ -107,12 +107,13 @@ def teach_deck(name: str, photos: Sequence[AnyPhoto], template: DeckProfile) -> 
 
 
 def _read_sheet(photo: AnyPhoto, placer: CardPlacer, flaws: list[DeckFlaw]) -> _Sheet | None:
-    placed = placer.place(photo.picture)
+    picture = photo.picture
+    placed = placer.place(picture)
     read = {fit: _numbers(fit, placer) for fit in _open_cards(placed, placer.deck)}
     if not 0 < len(read) <= HIGHEST:
         flaws.append(DeckFlaw(Problem.TOO_MANY_CARDS if read else Problem.NO_CARDS, photo.name))
         return None
-    if is_grey(photo.picture, [fit.pose.at for fit in read], 64):
+    if is_grey(picture, [fit.pose.at for fit in read], 64):
         flaws.append(DeckFlaw(Problem.NO_COLOUR, photo.name))
         return None
     cards = {number: fit for fit, number in reading_order(read, placer.deck)}
@@ -171,22 +172,24 @@ def _flaws_between(sheets: Sequence[_Sheet], colours: Sequence[Colour], highest:
 
 def _number_examples(sheet: _Sheet, turn: int) -> Iterator[Example]:
     """Two marks of each card, and other places in each colour's photo."""
+    picture = sheet.photo.picture
     for number, fit in sheet.cards.items():
         marks = [fit.marks[index] for index in sorted(fit.marks)]
         for index in sorted({2 * turn % len(marks), (2 * turn + 1) % len(marks)}):
-            yield example_of(sheet.photo.picture, marks[index].spot(), number)
+            yield example_of(picture, marks[index].spot(), number)
 
 
 def _other_examples(photo: AnyPhoto, placer: CardPlacer, flaws: list[DeckFlaw]) -> list[Example]:
+    picture = photo.picture
     if photo.shows is None:
-        marks = sorted(placer.search(photo.picture).at_every_scale(), key=lambda mark: -mark.on_card)
-        return [example_of(photo.picture, mark.spot(), None) for mark in marks[:_MOST_IGNORED]]
-    placed = placer.place(photo.picture)
+        marks = sorted(placer.search(picture).at_every_scale(), key=lambda mark: -mark.on_card)
+        return [example_of(picture, mark.spot(), None) for mark in marks[:_MOST_IGNORED]]
+    placed = placer.place(picture)
     marks = [mark for fit in _open_cards(placed, placer.deck) for mark in fit.marks.values()]
     if not marks:
         flaws.append(DeckFlaw(Problem.NO_CARDS, photo.name))
         return []
     return [
-        example_of(photo.picture, marks[index % len(marks)].spot(math.pi * index / _SIGN_TURNS), photo.shows)
+        example_of(picture, marks[index % len(marks)].spot(math.pi * index / _SIGN_TURNS), photo.shows)
         for index in range(2 * _SIGN_TURNS)
     ]
