@@ -20,7 +20,7 @@ def settle(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
         if fit not in fits:
             continue
         others = around(fit, fits, deck)
-        if any(_is_piece(fit, other, deck) for other in others):
+        if _is_piece(fit, others, deck):
             fits.remove(fit)
         elif len(fit.marks) == 1 or _misfit(fit, others, deck) > 0:
             for other in others:
@@ -110,10 +110,14 @@ def _lies_under(fit: Fit, other: Fit, deck: DeckProfile) -> bool:
     return any(mark.whole > 0.5 and fit.pose.covers(mark.at, deck, -2) for mark in other.marks.values())
 
 
-def _is_piece(fit: Fit, other: Fit, deck: DeckProfile) -> bool:
-    """What shows of a covered large mark can look like a small one."""
-    large = [place for place in deck.places if place not in deck.small_places] if len(other.marks) > 1 else []
-    pieces = sum(_is_at(mark.at, other, place, 0.7) for mark in fit.marks.values() for place in large)
+def _is_piece(fit: Fit, others: Sequence[Fit], deck: DeckProfile) -> bool:
+    """Other cards' large marks, or what shows of them, can look like small ones."""
+    large = [place for place in deck.places if place not in deck.small_places]
+    owners = [other for other in others if len(other.marks) > 1]
+    pieces = sum(
+        any(_is_at(mark.at, other, place, 0.7) for other in owners for place in large)
+        for mark in fit.marks.values()
+    )
     return pieces >= max(1, sum(mark.clarity > 0.9 for mark in fit.marks.values()))
 
 
@@ -127,7 +131,8 @@ def _joined(fit: Fit, other: Fit, deck: DeckProfile) -> Fit | None:
             for index, place in enumerate(deck.places)
             if index not in card.marks and _is_at(mark.at, card, place, 0.6)
         }
-        if len(homes) == len(fit.marks):
+        # A stray mark must not drag a card into a pose that fits far worse.
+        if len(homes) == len(fit.marks) and card.score + fit.score > other.score:
             marks = card.marks | homes
             joined = Fit(refined(card.pose, marks, deck), marks, card.score + fit.score)
             joined.rivals.append(joined)

@@ -27,8 +27,8 @@ def _doubt_text(cause: Cause | None) -> str:
             "Levels cannot be judged without knowing the deck. Choose a deck, or teach yours."
         ),
         Cause.UNREADABLE: _("The marked card cannot be read. Uncover it, or move it out of the glare."),
-        Cause.OTHER_READING: _("The {card} could also be a {rival}. Uncover it a little more."),
-        Cause.MAYBE_NO_CARD: _("What looks like a {card} may not be a card. Spread the group a little."),
+        Cause.OTHER_READING: _("The {card} could also be the {rival}. Uncover it a little more."),
+        Cause.MAYBE_NO_CARD: _("What looks like the {card} may not be a card. Spread the group a little."),
         Cause.MAYBE_A_CARD: _(
             "Another card may lie at the marked place. Spread the group, or move it out of the glare."
         ),
