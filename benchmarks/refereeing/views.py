@@ -34,7 +34,7 @@ ERRORS = Errors(
     die_misread=0.0005,
     die_missed=0.02,
     tower_misread=0.0002,
-    tower_missed=0.005,
+    tower_missed=0.01,
 )
 # The seeds below this were used to tune the referee.
 FIRST_SEED = 100_000

@@ -10,10 +10,11 @@ from companion.referee.late_cards import shown_since
 from companion.referee.level_reading import read_level
 from companion.referee.lying import Exchange, Extra, Key, Lying, counting
 from companion.referee.memory.cards import KnownCard
-from companion.referee.memory.piles import SPELL_SECONDS, Looks
+from companion.referee.memory.piles import SPELL_SECONDS
 from companion.referee.memory.rows import Row
 from companion.referee.offence import Offence
 from companion.referee.ruling import Do, Foul, Question, Remedy, Topic
+from companion.referee.turns import is_put
 from companion.rules import faults, moves, refusals
 from companion.rules.cards import JOKER, Card
 from companion.rules.deck import impossible_card
@@ -262,13 +263,9 @@ def _stray_discards(case: Case, state: State) -> Iterator[Offence]:
     for owner in state.players:
         changes = turn.changes(owner)
         put = changes[-1] if changes and owner.name != name else None
-        if not (put and put.card and put.sight.top):
+        if not (put and put.card and put.sight.top and is_put(turn, put)):
             continue
         begun = state.step not in BOARD_STEPS if state.setup.has_board else bool(turn.moves)
-        # A card that was not known may have been uncovered, but nobody draws before moving the tower.
-        early = state.setup.has_board and not begun and case.memory.tower(state.current).visible
-        if not (put.looks is Looks.PUT or (early and put.looks is Looks.LIKELY_PUT and not put.sight.reread)):
-            continue
         moved = state.setup.has_board and bool(stands(turn, owner))
         if begun and not moved:
             player, move = name, moves.Discard((put.card,), pile=owner.name)

@@ -86,6 +86,18 @@ def new_cards(draft: Draft) -> list[KnownCard]:
     return [card for card in (*own, *(each.card for each in lying.extras)) if card.since > draft.used.began]
 
 
+def is_put(draft: Draft, change: Change) -> bool:
+    """An unknown card may have been uncovered by a draw. On the board, the draw has a known time."""
+    if change.looks is not Looks.LIKELY_PUT or change.sight.reread or not draft.state.setup.has_board:
+        return change.looks is Looks.PUT
+    if draft.state.step in BOARD_STEPS:
+        return draft.memory.tower(draft.player).visible
+    lying = draft.survey(draft.start)
+    laid = [card for row in lying.loose.get(draft.player.name, ()) for card in row.cards]
+    played = (*laid, *(extra.card for extra in lying.extras if not extra.apart))
+    return any(draft.used.moved < card.since <= change.sight.after for card in played)
+
+
 def _puts(draft: Draft) -> list[int]:
     """The changes of the own pile that are discards."""
     begun = max(draft.used.began, draft.used.moved)
@@ -178,13 +190,13 @@ def _take(draft: Draft, ending: _Ending | None) -> None:
     for owner in draft.state.players:
         own, count = owner.name == draft.player.name, 0
         changes = draft.changes(owner)
-        if not own and ending and _taken_back(changes, ending):
+        if not own and ending and _taken_back(draft, changes, ending):
             draft.use_changes(owner, 2)
         for place, change in enumerate(draft.changes(owner)):
             if own and ending and ending.place is not None:
                 if place >= ending.place:
                     break
-            elif change.looks is Looks.PUT or (ending and change.at > ending.after):
+            elif is_put(draft, change) or (ending and change.at > ending.after):
                 break
             count += 1
             if _uncovers(change) and not draft.gap:
@@ -194,10 +206,14 @@ def _take(draft: Draft, ending: _Ending | None) -> None:
             draft.use_changes(owner, count)
 
 
-def _taken_back(changes: list[Change], ending: _Ending) -> bool:
+def _taken_back(draft: Draft, changes: list[Change], ending: _Ending) -> bool:
     """A card came onto another's pile and left it again, all within this turn."""
     looks = [change.looks for change in changes[:2]]
-    return looks == [Looks.PUT, Looks.TAKEN] and changes[1].at <= ending.after
+    return (
+        looks in ([Looks.PUT, Looks.TAKEN], [Looks.LIKELY_PUT, Looks.TAKEN])
+        and is_put(draft, changes[0])
+        and changes[1].at <= ending.after
+    )
 
 
 def _uncovers(change: Change) -> bool:

@@ -159,6 +159,18 @@ def test_a_discard_on_anothers_pile():
     assert table.log.endswith("discard r1; roll 1 6; move 4; discard g1")
 
 
+def test_after_laying_a_new_card_on_a_pile_of_unseen_cards_is_no_draw():
+    table = Table(BOARD)
+    table.stones("Ann", 5)
+    table.put("Ann", "r2")
+    table.draw()
+    table.put("Ann", "r1")
+    table.stones("Ben", 4)
+    table.lay("Ben", "r7 g8 b9", "y1 o2 v3")
+    table.put("Ann", "g1")
+    assert table.foul.refusal == refusals.WrongPile("Ben", "Ann")
+
+
 @pytest.mark.parametrize("script", [CARDS, BOARD], ids=["cards", "board"])
 def test_a_discard_out_of_turn(script):
     table = in_the_second_turn(script)

@@ -155,7 +155,7 @@ class Pile:
     def _read(self, pile: PileView, now: float, px_per_mm: float) -> None:
         seen, last = pile.top, self.top or self._last_top
         assert seen is not None
-        under = tuple(each.card for each in pile.under if each.card)
+        under = tuple(each.card for each in pile.under if each.card and is_clear(each))
         in_place = last is not None and last.shift(seen) < SAME_PLACE_MM * px_per_mm / 2
         same_card = last is not None and last.card is not None and seen.card == last.card
         if self.top is None and in_place and same_card and self._trail and self._trail[-1].top is None:
