@@ -1,7 +1,9 @@
 """Joins the screens to the loop that runs the game, and keeps them running."""
 
+import gc
 import logging
 import signal
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -30,6 +32,17 @@ _log = logging.getLogger(__name__)
 TITLE = "Level 8"
 # A second error this soon after the first means that the game's own screen is what fails.
 RELAPSE_SECONDS = 5
+SWITCH_SECONDS = 0.001
+
+
+def _keep_frames_short() -> None:
+    # A full collection would go through every imported module, and stop the screen for a tenth of a second.
+    if not gc.get_freeze_count():
+        gc.freeze()
+    # Closed pages are cyclic garbage. Collected in many small lots, they stop no frame for long.
+    gc.set_threshold(700, 10, 1)
+    # While another thread computes, the one that draws waits this long after each call into C.
+    sys.setswitchinterval(SWITCH_SECONDS)
 
 
 class Touchscreen(ExceptionHandler):
@@ -58,6 +71,7 @@ class Touchscreen(ExceptionHandler):
         preferences.not_saved = partial(tell_trouble, self.shell)
 
     def __enter__(self) -> "Touchscreen":
+        _keep_frames_short()
         self.live.start()
         self.live.pause(True)
         self.live.use_profiles(self._equipment.table, self._equipment.deck)
