@@ -55,6 +55,9 @@ class Eye:
     def watch(self, colours: Colours | None) -> None:
         """Starts afresh, or with None stops."""
         self._colours, self._interrupted = colours, True
+        if colours is None:
+            # Its pictures take up to 120 MB, which checking a level or teaching needs meanwhile.
+            self._watcher = None
 
     def picture(self) -> Picture:
         if self._camera is None:

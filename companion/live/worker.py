@@ -54,12 +54,8 @@ class Worker:
                 continue
             if item is None:
                 return
-            job, future = item
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(job())
-                except Exception as error:
-                    future.set_exception(error)
+            _perform(*item)
+            del item  # Its result may be a full picture.
             pause = 0
 
     def _rest(self) -> float | None:
@@ -69,3 +65,11 @@ class Worker:
             _log.exception("%s failed", self._thread.name)
             self._failed(error)
             return 1
+
+
+def _perform(job: Callable[[], T], future: Future[T]) -> None:
+    if future.set_running_or_notify_cancel():
+        try:
+            future.set_result(job())
+        except Exception as error:
+            future.set_exception(error)
