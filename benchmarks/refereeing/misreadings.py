@@ -21,6 +21,7 @@ _SHARES = {
     "phantom": "cards",
     "die_misread": "dice",
     "die_missed": "dice",
+    "die_phantom": "dice",
     "tower_misread": "towers",
     "tower_missed": "towers",
 }
@@ -77,7 +78,9 @@ class Misreadings:
         values = [each.die.value for each in view.dice if each.die.confidence >= SURE_DIE]
         if not dice_covered and self._is_new("dice", (scene.rolls, scene.dice, values)):
             count("dice", len(scene.dice))
-            count("die_misread", (Counter(values) - Counter(scene.dice)).total())
+            phantoms = max(0, len(values) - len(scene.dice))
+            count("die_phantom", phantoms)
+            count("die_misread", (Counter(values) - Counter(scene.dice)).total() - phantoms)
             count("die_missed", max(0, len(scene.dice) - len(values)))
         for colour, fields in scene.track.items():
             seen = set(view.stones.track.get(colour, ())) if view.stones else set()

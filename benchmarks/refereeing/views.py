@@ -33,6 +33,7 @@ ERRORS = Errors(
     phantom=0.0002,
     die_misread=0.0005,
     die_missed=0.02,
+    die_phantom=0.01,
     tower_misread=0.0002,
     tower_missed=0.01,
 )

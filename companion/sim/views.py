@@ -27,6 +27,8 @@ _WIDTH, _LENGTH, _PITCH, _LINE = 56, 87, 20, 97
 _STRIP, _SLOT = 500, 480
 # The slot, beyond any level's groups, of the cards that are shown or wait before a player.
 _LOOSE = 9
+# Where something on the board looks like a die.
+_PRINT = (1050.0, -450.0)
 
 
 def _box(x: float, y: float, width: float = _WIDTH, length: float = _LENGTH) -> Outline:
@@ -212,6 +214,8 @@ class ViewMaker:
                 at = (scene.rolls * 137 % 1000, -650.0 + 100 * index)
                 if random.random() >= self._errors.die_missed:
                     dice.append(LyingDie(SeenDie(value, at, 16, 0.99), self._first_seen(index, (at, value))))
+            if random.random() < self._errors.die_phantom * len(scene.dice):
+                dice.append(LyingDie(SeenDie(1, _PRINT, 16, 0.9), self._first_seen("print", _PRINT)))
             return tuple(dice)
 
         return self._read(Spot(Where.DICE), (scene.dice, scene.rolls), read)

@@ -23,6 +23,8 @@ class Errors:
     phantom: float = 0
     die_misread: float = 0
     die_missed: float = 0
+    # A further die, read with confidence.
+    die_phantom: float = 0
     tower_misread: float = 0
     tower_missed: float = 0
     # A second look at the same things makes the same error.

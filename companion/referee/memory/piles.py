@@ -165,7 +165,8 @@ class Pile:
         covers = (
             self.top is not None and not same_card and (self.top.card in under or _unlike(self.top, seen))
         )
-        if self.top and not covers and (in_place or same_card or pile.since == self._since):
+        uncovered = not same_card and is_clear(seen) and seen.card in self._stack[-3:-1]
+        if self.top and not covers and not uncovered and (in_place or same_card or pile.since == self._since):
             was, was_clear = self.top.card, self.top.clear
             self.top.vote(seen)
             if same_card and pile.since != self._since:
