@@ -121,6 +121,14 @@ def test_dice_left_from_the_last_turn_prove_no_foul():
     assert table.quiet
 
 
+def test_three_dice_that_come_at_once_prove_no_roll():
+    table = Table(BOARD)
+    table.roll(1, 3, 6)
+    table.stones("Ann", 1)
+    table.put("Ann", "r1")
+    assert (table.log, table.quiet) == ("roll ?; move 1; discard r1", True)
+
+
 def test_the_same_roll_twice():
     table = Table(BOARD)
     for name, field, card in (("Ann", 1, "r1"), ("Ben", 4, "g1")):

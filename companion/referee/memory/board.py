@@ -73,7 +73,14 @@ class Rolls:
 
 def _likeliest(dice: tuple[LyingDie, ...]) -> tuple[LyingDie, ...]:
     """A spare die lies still, and something that only looks like one is read with doubt."""
-    return tuple(sorted(dice, key=lambda each: (each.die.confidence >= SURE_DIE, each.since))[-2:])
+
+    def rank(each: LyingDie) -> tuple[bool, int]:
+        return each.die.confidence >= SURE_DIE, each.since
+
+    *others, first, second = sorted(dice, key=lambda each: (rank(each), each.die.confidence))
+    if rank(others[-1]) == rank(first):
+        first = replace(first, die=replace(first.die, confidence=0))
+    return first, second
 
 
 @dataclass(frozen=True, slots=True)
