@@ -31,7 +31,10 @@ class CardReader:
         if not self.deck.places:
             return self._loose_marks(picture, self._placer.search(picture).at_every_scale())
         placed = self._placer.place(picture, px_per_mm)
-        return self._layout(picture, placed) if placed else Layout()
+        layout = self._layout(picture, placed) if placed else Layout()
+        # At some scale anything passes for an unreadable card, such as a few dice.
+        readable = any(card.readings for group in layout.groups for card in group.cards)
+        return layout if readable or px_per_mm else Layout()
 
     def _layout(self, picture: NDArray[np.uint8], placed: Placed) -> Layout:
         deck, present, px_per_mm = self.deck, placed.present, placed.px_per_mm

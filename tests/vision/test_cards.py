@@ -125,3 +125,7 @@ def test_an_open_card_that_looks_the_same_upside_down_is_one_card(reader, seed):
 def test_real_tiles_stay_in_their_row(shared, photo, group):
     layout = CardReader(load_deck("tiles")).read(read_photo(shared / "photos" / "tiles" / photo))
     assert laid(group)[0] in names(layout)
+
+
+def test_real_dice_are_no_unreadable_cards(reader, shared):
+    assert reader.read(read_photo(shared / "photos" / "dice" / "IMG_20191208_111228.jpg")).groups == ()

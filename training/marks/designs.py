@@ -83,7 +83,7 @@ def _lettering(rng: Generator, families: Families, look: Look, near_2016: bool) 
     heavy = rng.random() < (0.75 if near_2016 or look is Look.TILE else 0.5)
     marked = rng.random() < (0.25 if look is Look.TILE else 0.5 if near_2016 else 0.75)
     return Lettering(
-        font=faces[rng.integers(len(faces) // 2 if heavy else 0, len(faces))],
+        font=faces[int(rng.integers(len(faces) // 2 if heavy else 0, len(faces)))],
         stretch=rng.uniform(0.72, 1.08),
         slant=rng.uniform(0.05, 0.25) if not near_2016 and rng.random() < 0.15 else 0,
         boldening=rng.choice([0, 0, 0, 0.02, 0.035]),
