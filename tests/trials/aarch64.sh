@@ -33,17 +33,17 @@ qemu-aarch64-static -cpu cortex-a72 -L "$root" -E PYTHONHOME="$root/usr" -E PYTH
 "$checkout/.venv/bin/python" - "$scratch/native.jsonl" "$scratch/aarch64.jsonl" <<'PYTHON'
 import json, math, sys
 
-def reading(line):
-    """All but the positions, which rounding may move by a pixel, and the positions apart."""
-    places = []
-    def without_place(item):
-        places.extend([item.pop("at")] if "at" in item else [])
-        return item
-    return json.loads(line, object_hook=without_place), places
+def same(ours, theirs):
+    """Rounding may move a position by a pixel or two, and reorder the marks."""
+    def has_twin(item, others):
+        alike = (other for other in others if other | {"at": item["at"]} == item)
+        return any(math.dist(item["at"], other["at"]) < 3 for other in alike)
+    return all(ours.get(key) == theirs.get(key) for key in ("groups", "verdict", "track", "levels")) and all(
+        len(ours[key]) == len(theirs[key]) and all(has_twin(item, theirs[key]) for item in ours[key])
+        for key in ("marks", "dice")
+    )
 
-pairs = [[reading(line) for line in lines] for lines in zip(*map(open, sys.argv[1:]), strict=True)]
-same = [(ours[1], theirs[1]) for ours, theirs in pairs if ours[0] == theirs[0]]
-shift = max((distance for places in same for distance in map(math.dist, *places)), default=0)
-print(f"{len(same)} of {len(pairs)} photos read the same; positions differ by at most {shift:.1f} px")
-sys.exit(len(same) < len(pairs))
+results = [same(*map(json.loads, lines)) for lines in zip(*map(open, sys.argv[1:]), strict=True)]
+print(f"{sum(results)} of {len(results)} photos read the same")
+sys.exit(not all(results))
 PYTHON
