@@ -8,7 +8,7 @@ from training import dice, stones
 from training.marks.recipe import train_finder, train_reader
 from training.onnx_files import CANDIDATES
 
-# Processor minutes, as for the shipped models. The model card says what they started from.
+# Processor minutes for a run that goes on from the shipped weights.
 MINUTES = {"finder": 7, "reader": 25, "dice": 45, "stones": 20}
 
 
