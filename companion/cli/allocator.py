@@ -4,7 +4,7 @@ import ctypes
 from contextlib import suppress
 
 _M_MMAP_THRESHOLD = -3  # From glibc's malloc.h.
-LARGE_BYTES = 1 << 20
+LARGE_BYTES = 128 * 1024
 
 
 def return_large_blocks() -> None:
