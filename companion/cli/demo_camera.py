@@ -9,7 +9,7 @@ from companion.camera.preview import FRAME_SECONDS, preview_of
 from companion.camera.protocol import EndOfFramesError, Frame, Picture
 from companion.rules import Setup, State
 from companion.sim.director import Director
-from companion.sim.events import Foul
+from companion.sim.events import Foul, What
 from companion.sim.motion import between
 from companion.sim.scene import Scene
 from companion.sim.studio import Studio
@@ -18,6 +18,8 @@ from companion.ui.models.photo import Photo
 
 SHOWN_SIDE_PX = 800
 FOULS_NOT_REPEATED = 3
+# The referee calls no foul that is taken back at once.
+FOUL_SECONDS = 6
 # In a pause the clock stops after this, or a level that is half laid would be judged for lying so long.
 SETTLING_SECONDS = 1.5
 
@@ -85,7 +87,8 @@ class DemoCamera:
             if shot.event and shot.event.foul and asked:
                 self.foul_wanted = asked = False
                 recent.append(shot.event.foul)
-            yield from [shot.scene] * max(1, round(shot.seconds / FRAME_SECONDS))
+            seconds = max(shot.seconds, FOUL_SECONDS if shot.event and shot.event.what is What.FOUL else 0)
+            yield from [shot.scene] * max(1, round(seconds / FRAME_SECONDS))
             if self.foul_wanted and not asked:
                 self.director.request_foul(*(kind for kind in Foul if kind not in recent))
                 asked = True
