@@ -62,10 +62,6 @@ class Mark:
     def clarity(self) -> float:
         return float(self.shapes.max())
 
-    def may_match(self, other: "Mark") -> bool:
-        """Whether the two could be the same mark in two places of one card."""
-        return min(self.clarity, other.clarity) < 0.9 or float(self.shapes @ other.shapes) > 0.02
-
     @cached_property
     def is_numeral(self) -> bool:
         return self.kind < SIGN

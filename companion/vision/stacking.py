@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from companion.table.deck import DeckProfile, MarkPlace
 from companion.vision.fitting import Fit, refined
+from companion.vision.marks import Mark
 
 # Two cards cannot each lie on top of the other.
 _CONFLICT_COST = 3.0
@@ -123,7 +124,7 @@ def _is_piece(fit: Fit, others: Sequence[Fit], deck: DeckProfile) -> bool:
 
 def _joined(fit: Fit, other: Fit, deck: DeckProfile) -> Fit | None:
     """Both as one card, if this one's marks all lie at the other's empty places."""
-    alike = all(any(mark.may_match(its) for its in other.marks.values()) for mark in fit.marks.values())
+    alike = all(_may_belong(mark, other) for mark in fit.marks.values())
     for card in other.rivals if alike and len(other.marks) > 1 else ():
         homes = {
             index: mark
@@ -138,6 +139,12 @@ def _joined(fit: Fit, other: Fit, deck: DeckProfile) -> Fit | None:
             joined.rivals.append(joined)
             return joined
     return None
+
+
+def _may_belong(mark: Mark, card: Fit) -> bool:
+    """Unless the card's clearest mark is clear, and this one whole and nothing like it."""
+    clearest = max(card.marks.values(), key=lambda its: its.clarity)
+    return clearest.clarity < 0.9 or mark.whole < 0.8 or float(mark.shapes @ clearest.shapes) > 0.02
 
 
 def _is_at(point: complex, card: Fit, place: MarkPlace, heights: float) -> bool:

@@ -43,3 +43,13 @@ def test_a_stray_mark_does_not_turn_a_strip_round():
     stray = fit(CardPose(turned.at + 19 - 34j, 1), {CORNERS[0]: mark(turned.at, 9, 0.25)}, 3)
     [nine] = [found for found in settle([strip, stray], DECK) if len(found.marks) > 1]
     assert nine.pose.turn.real > 0
+
+
+def test_a_doubtful_mark_does_not_draw_its_card_into_another():
+    four = card(0, 4, TOP, 13.5)
+    clear, doubtful = (card(0, 13, [index], 5) for index in set(CORNERS) - set(TOP))
+    [(index, its)] = doubtful.marks.items()
+    doubtful.marks[index] = mark(its.at, 13, 0.88)
+    settled = settle([four, doubtful, clear], DECK)
+    assert all(len({its.kind for its in found.marks.values()}) == 1 for found in settled)
+    assert four in settled
