@@ -8,7 +8,7 @@ import click
 
 from companion.cli.status import Status
 from companion.errors import BadInputError
-from companion.rules.cards import COLOURS, Card, Colour
+from companion.rules.cards import COLOURS, HIGHEST, Card, Colour
 
 
 @click.command()
@@ -27,7 +27,7 @@ def command(level_text: str, deck: str | None, as_json: bool, texts: tuple[str, 
     from companion.wording.levels import fault_text, fit_text
 
     level = parse_level(level_text)
-    result = check_level(level, _read_groups(texts, *_colours_and_copies(deck)))
+    result = check_level(level, _read_groups(texts, *_limits(deck)))
     if isinstance(result, Fit):
         verdict, reason, status = "valid", fit_text(level, result), Status.DONE
     else:
@@ -36,17 +36,17 @@ def command(level_text: str, deck: str | None, as_json: bool, texts: tuple[str, 
     return status
 
 
-def _colours_and_copies(deck: str | None) -> tuple[Collection[Colour], int | None]:
+def _limits(deck: str | None) -> tuple[Collection[Colour], int, int | None]:
     if deck is None:
-        return COLOURS, 1
+        return COLOURS, HIGHEST, 1
     from companion.store.profiles import load_deck
 
     profile = load_deck(deck)
-    return profile.colours, profile.copies
+    return profile.colours, profile.highest, profile.copies
 
 
 def _read_groups(
-    texts: tuple[str, ...], colours: Collection[Colour], copies: int | None
+    texts: tuple[str, ...], colours: Collection[Colour], highest: int, copies: int | None
 ) -> list[tuple[Card, ...]]:
     from companion.rules.notation import parse_cards
 
@@ -54,6 +54,8 @@ def _read_groups(
     if () in groups:
         raise BadInputError(f"group {groups.index(()) + 1} has no cards")
     for card, times in Counter(card for group in groups for card in group if card.is_number).items():
+        if card.number and card.number > highest:
+            raise BadInputError(f"{card} is no card of this deck, which ends at {highest}")
         if copies and times > copies:
             raise BadInputError(f"{card} is named {times} times, but the deck has only {copies} of it")
     return groups

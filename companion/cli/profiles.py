@@ -51,8 +51,9 @@ def export(file: Path, decks: tuple[str, ...], tables: tuple[str, ...], replace:
 def import_(file: Path, name: str | None, replace: bool) -> Status:
     """Take in the decks and tables of an exported FILE, or one profile's own file."""
     from companion.store.sharing import import_profiles
+    from companion.vision.vetting import vet_profile
 
-    for imported in import_profiles(file, rename=name, replace=replace):
+    for imported in import_profiles(file, rename=name, replace=replace, vet=vet_profile):
         click.echo(f"Imported the {imported.noun} {imported.name}.")
     return Status.DONE
 
@@ -74,8 +75,10 @@ def _shelves() -> dict[str, "Shelf[Any]"]:
 
 
 def _state(shelf: "Shelf[Any]", name: str) -> str:
+    from companion.vision.vetting import vet_profile
+
     try:
-        shelf.load(name)
+        vet_profile(shelf.load(name))
     except BadInputError as error:
         return str(error)
     return "taught" if shelf.is_taught(name) else "built in"

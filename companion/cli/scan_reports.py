@@ -1,6 +1,7 @@
 """What `level8 scan` says and saves about one photo."""
 
 import io
+import os
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 import click
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from companion.camera.photo import read_photo
 from companion.referee.verdict import judge
@@ -19,10 +21,12 @@ from companion.table.layout import TableProfile
 from companion.table.view import SeenCard
 from companion.vision.annotate import annotate
 from companion.vision.photo import PhotoReader, PhotoView
-from companion.wording.table_setup import board_lost
+from companion.wording.table_setup import board_lost, grey_board
 from companion.wording.verdicts import verdict_text
 
 Report = dict[str, Any]
+
+_OWN_TAG = ("Software", "level8")
 
 
 class Scanner:
@@ -49,23 +53,38 @@ class Scanner:
             report |= {"verdict": verdict.outcome.value, "reason": verdict_text(verdict)}
             culprits, caption = verdict.culprits, f"{verdict.outcome.upper()}: {report['reason']}"
         if self._folder:
-            image = annotate(picture, view.layout, view.dice, culprits, caption)
+            board = (view.places, view.stones) if view.places and view.stones else None
+            image = annotate(picture, view.layout, view.dice, culprits, caption, board)
             report["annotated"] = str(self._save(image, self._folder, Path(photo).stem))
         return report
 
     def _save(self, image: Image.Image, folder: Path, stem: str) -> Path:
         paths = (folder / (f"{stem}.png" if number == 1 else f"{stem}-{number}.png") for number in count(1))
-        path = next(path for path in paths if path.resolve() not in self._taken)
+        path = next(path for path in paths if path.resolve() not in self._taken and _may_replace(path))
         self._taken.add(path.resolve())
         encoded = io.BytesIO()
-        image.save(encoded, "PNG", compress_level=2)
+        tags = PngInfo()
+        tags.add_text(*_OWN_TAG)
+        image.save(encoded, "PNG", compress_level=2, pnginfo=tags)
         write_atomically(path, encoded.getvalue())
         return path
 
 
+def _may_replace(path: Path) -> bool:
+    """Only an earlier run's annotation."""
+    try:
+        with Image.open(path) as image:
+            return _OWN_TAG in image.info.items()
+    except (OSError, Image.DecompressionBombError):
+        return not os.path.lexists(path)
+
+
 def as_text(report: Report) -> str:
-    lines = [f"group {number}: {' '.join(cards)}" for number, cards in enumerate(report["groups"], 1)]
-    if not any(card != "?" for cards in report["groups"] for card in cards) and report["marks"]:
+    lines = [
+        f"group {number}: {' '.join(map(_best_reading, cards))}"
+        for number, cards in enumerate(report["cards"], 1)
+    ]
+    if not lines and report["marks"]:
         lines.append(
             "marks: " + ", ".join(f"{m['colour'] or ''} {m['number']}".strip() for m in report["marks"])
         )
@@ -84,6 +103,10 @@ def as_text(report: Report) -> str:
     return "\n  ".join([click.format_filename(report["file"]), *(lines or ["no cards or dice"])])
 
 
+def _best_reading(card: Report) -> str:
+    return str(card["readings"][0]["card"]) if card["readings"] else "?"
+
+
 def _describe(view: PhotoView) -> Report:
     layout = view.layout
     report: Report = {
@@ -98,6 +121,8 @@ def _describe(view: PhotoView) -> Report:
         report |= {"track": dict(view.stones.track), "levels": dict(view.stones.levels)}
     if view.board_lost:
         report["warning"] = board_lost()
+    elif view.grey_board:
+        report["warning"] = grey_board()
     return report
 
 

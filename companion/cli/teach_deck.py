@@ -6,9 +6,10 @@ import click
 
 from companion.cli.status import Status
 from companion.errors import BadInputError
-from companion.rules.cards import Colour, Face
+from companion.rules.cards import COLOURS, Colour, Face
 
 _MASTER_FACES = [face.value for face in Face if face not in (Face.NUMBER, Face.JOKER, Face.SKIP)]
+_PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic")
 
 
 @click.command()
@@ -50,6 +51,8 @@ def command(
     from companion.vision.teach_deck.teaching import Photo, teach_deck
     from companion.wording.deck_teaching import flaw_text
 
+    if Path(name).suffix.lower() in _PHOTO_SUFFIXES and Path(name).is_file():
+        raise BadInputError(f"the deck's name comes first, and {name} is a photo")
     DECKS.check_name(name)
     if len(photos) > len(Colour):
         raise BadInputError(f"a deck has at most {len(Colour)} colours, one photo each, not {len(photos)}")
@@ -66,6 +69,22 @@ def command(
     if flaws:
         click.echo(f"level8: {flaws}", err=True)
     deck = lesson.deck
+    if not anyway and (lost := [colour for colour in _taught_colours(name) if colour not in deck.colours]):
+        raise BadInputError(
+            f"{name} would lose {', '.join(lost)}: give every colour's photo, or --anyway. Nothing was saved."
+        )
+    verb = "Replaced" if DECKS.is_taught(name) else "Learned"
     save_deck(deck)
-    click.echo(f"Learned {deck.name}: 1-{deck.highest} in {', '.join(deck.colours)}. Use it with --deck.")
+    click.echo(f"{verb} {deck.name}: 1-{deck.highest} in {', '.join(deck.colours)}. Use it with --deck.")
+    if len(deck.colours) < len(COLOURS):
+        click.echo(f"A Level 8 deck has {len(COLOURS)} colours. Is a photo missing?")
     return Status.DONE
+
+
+def _taught_colours(name: str) -> tuple[Colour, ...]:
+    from companion.store.profiles import DECKS
+
+    try:
+        return DECKS.load(name).colours if DECKS.is_taught(name) else ()
+    except BadInputError:
+        return ()

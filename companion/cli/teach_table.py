@@ -7,6 +7,7 @@ import click
 from companion.cli.status import Status
 from companion.errors import BadInputError
 from companion.table.layout import MOST_SEATS, Places
+from companion.table.layout_flaws import Flaw, FlawKind
 
 _FILE = click.Path(path_type=Path)
 
@@ -33,7 +34,7 @@ def command(
     from companion.store.documents import write_document
     from companion.store.layout_file import read_layout
     from companion.store.profiles import TABLES, save_table
-    from companion.vision.board.checks import check_places
+    from companion.vision.board.checks import check_places, shows_track
     from companion.vision.board.proposal import propose_fields
     from companion.vision.board.resample import size_of
     from companion.vision.board.seating import propose_seating
@@ -43,6 +44,8 @@ def command(
     if layout is None and seats is None:
         raise BadInputError("give the places with --layout, or have them proposed with --seats")
     TABLES.check_name(name)
+    if save_layout and save_layout.exists() and not (layout and save_layout.resolve() == layout.resolve()):
+        raise BadInputError(f"{save_layout} exists already; teach from it with --layout, or name a new file")
     places, ignored = read_layout(layout) if layout else (None, [])
     picture = read_photo(empty_photo)
     if places is None:
@@ -58,8 +61,10 @@ def command(
     if save_layout:
         write_document(save_layout, table.places)
     save_table(table)
-    doubts = map(table_setup.describe, check_places(table.places, table.size))
-    for warning in (*map(table_setup.ignored_key, ignored), *doubts):
+    flaws = list(check_places(table.places, table.size))
+    if layout and not shows_track(picture, places.track):
+        flaws.append(Flaw(FlawKind.TRACK_UNSEEN))
+    for warning in (*map(table_setup.ignored_key, ignored), *map(table_setup.describe, flaws)):
         click.echo(warning, err=True)
     click.echo(table_setup.taught(table))
     return Status.DONE

@@ -21,6 +21,8 @@ _PLAUSIBLE, _JOINTLY_PLAUSIBLE = 0.06, 0.02
 # A card with this much of its chance on none of the deck's cards could be anything.
 _UNEXPLAINED = 0.3
 _MOST_PAIRS = 300
+# The share of its marks that a card shows if little covers it.
+_OPEN = 0.5
 
 
 class Outcome(StrEnum):
@@ -41,6 +43,8 @@ class Cause(Enum):
     TOO_MANY_COPIES = auto()
     GROUPS_TOUCH = auto()
     GREY = auto()
+    GREY_SIGN = auto()
+    OTHER_DECK = auto()
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,7 @@ def judge(layout: Layout, level: Level, deck: DeckProfile) -> Verdict:
         return Verdict(
             Outcome.UNSURE,
             level,
-            cause=change.cause,
+            cause=Cause.GREY_SIGN if layout.grey and change.seen.card is None else change.cause,
             culprits=(change.seen,),
             group=change.group,
             rival=rival,
@@ -108,6 +112,9 @@ def judge(layout: Layout, level: Level, deck: DeckProfile) -> Verdict:
             return Verdict(
                 Outcome.UNSURE, level, cause=Cause.MAYBE_A_CARD, culprits=(doubt.card,), group=doubt.group
             )
+    # A group's top card lies open. If none does, these are stray numerals on cards of another design.
+    if all(seen.openness < _OPEN for group in layout.groups for seen in group.cards):
+        return Verdict(Outcome.UNSURE, level, cause=Cause.OTHER_DECK)
     return _invalid(layout, level, result)
 
 

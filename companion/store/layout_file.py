@@ -6,7 +6,7 @@ import msgspec
 
 from companion.errors import BadInputError
 from companion.store.documents import read_document
-from companion.table.layout import Places
+from companion.table.layout import ACTION_NAMES, Places
 
 
 def read_layout(path: Path) -> tuple[Places, list[str]]:
@@ -16,7 +16,8 @@ def read_layout(path: Path) -> tuple[Places, list[str]]:
         tidy = {_tidied(key): _tidied(value) for key, value in typed.items() if value is not None}
         places = msgspec.convert(tidy, Places, strict=False)
     except (msgspec.ValidationError, RecursionError) as error:
-        raise BadInputError(f"the layout {path} is not valid: {str(error)[:200]}") from None
+        hint = f"; the actions are {', '.join(ACTION_NAMES)}" if ".action`" in str(error) else ""
+        raise BadInputError(f"the layout {path} is not valid: {str(error)[:200]}{hint}") from None
     return places, [key for key in typed if _tidied(key) not in (*Places.__struct_fields__, "version")]
 
 

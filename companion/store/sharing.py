@@ -1,6 +1,6 @@
 """Decks and tables in one file, so that one owner's teaching serves everyone with that box."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -33,8 +33,14 @@ def export_profiles(path: Path, decks: Sequence[str], tables: Sequence[str]) -> 
     write_document(path, export)
 
 
-def import_profiles(path: Path, *, rename: str | None = None, replace: bool = False) -> list[Imported]:
-    """Checks every profile before it saves any. `rename` names them all."""
+def import_profiles(
+    path: Path,
+    *,
+    rename: str | None = None,
+    replace: bool = False,
+    vet: Callable[[Any], None] = lambda profile: None,
+) -> list[Imported]:
+    """Checks every profile, also with `vet`, before it saves any. `rename` names them all."""
     export = _read_export(path)
     arrivals: list[tuple[Shelf[Any], Any]] = []
     for shelf, contents in ((DECKS, export.decks), (TABLES, export.tables)):
@@ -45,6 +51,8 @@ def import_profiles(path: Path, *, rename: str | None = None, replace: bool = Fa
         arrivals += [(shelf, profile) for profile in profiles]
     if not arrivals:
         raise BadInputError(f"{path} holds no deck and no table")
+    for _, profile in arrivals:
+        vet(profile)
     for shelf, profile in arrivals:
         shelf.save(profile.name, profile)
     return [Imported(shelf.noun, profile.name) for shelf, profile in arrivals]

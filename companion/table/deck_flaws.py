@@ -14,6 +14,7 @@ class Problem(Enum):
     MISPLACED = auto()
     STRAY_COLOUR = auto()
     COLOURS_CLOSE = auto()
+    OTHER_CARDS = auto()
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ class FlawKind(Enum):
     SEATS_OVERLAP = auto()
     SEATS_ANTICLOCKWISE = auto()
     PILE_OUTSIDE = auto()
+    TRACK_UNSEEN = auto()
 
 
 _FATAL = {

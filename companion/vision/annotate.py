@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from companion.table.geometry import Point
-from companion.table.view import Layout, SeenCard, SeenDie
+from companion.table.geometry import Outline, Point
+from companion.table.layout import Field, Places
+from companion.table.view import Layout, SeenCard, SeenDie, SeenStones
 from companion.vision.finder import resized
 
 _LONG_SIDE_PX = 1600
 _CAPTION_PX = 26
 _GROUP_COLOURS = ("#00B8D9", "#36B37E", "#8777D9", "#2684FF", "#00875A", "#C45FD0")
-_CULPRIT, _DARK = "#F5222D", "#16202C"
+_CULPRIT, _DARK, _PLACE = "#F5222D", "#16202C", "#FFE600"
 
 
 def annotate(
@@ -23,10 +24,13 @@ def annotate(
     dice: Sequence[SeenDie] = (),
     culprits: Collection[SeenCard] = (),
     caption: str = "",
+    board: tuple[Places, SeenStones] | None = None,
 ) -> Image.Image:
     """Cards outlined and named, one colour a group; the culprits in red; the caption underneath."""
     zoom = _LONG_SIDE_PX / max(picture.shape)
     pen = _Pen(Image.fromarray(cv2.cvtColor(resized(picture, zoom), cv2.COLOR_BGR2RGB)), zoom)
+    if board:
+        _draw_board(pen, *board)
     cards = [
         (card, _GROUP_COLOURS[number % len(_GROUP_COLOURS)])
         for number, group in enumerate(layout.groups)
@@ -34,9 +38,9 @@ def annotate(
         if card not in culprits
     ]
     for card, colour in cards:
-        pen.outline(card, colour, 2)
+        pen.outline(card.outline, colour, 2)
     for card in culprits:
-        pen.outline(card, _CULPRIT, 6)
+        pen.outline(card.outline, _CULPRIT, 6)
     for card, colour in [*cards, *((card, _CULPRIT) for card in culprits)]:
         pen.label(card.showing or card.at, str(card.card or "?"), colour)
     for number, group in enumerate(layout.groups):
@@ -56,15 +60,38 @@ class _Pen:
         self.image, self._zoom = image, zoom
         self._draw, self._font = ImageDraw.Draw(image), ImageFont.load_default(21)
 
-    def outline(self, card: SeenCard, colour: str, width: int) -> None:
-        corners = [(x * self._zoom, y * self._zoom) for x, y in card.outline]
+    def outline(self, outline: Outline, colour: str, width: int) -> None:
+        corners = [(x * self._zoom, y * self._zoom) for x, y in outline]
         self._draw.line([*corners, *corners[:2]], colour, width, joint="curve")
+
+    def ring(self, field: Field, colour: str) -> None:
+        x, y, radius = (length * self._zoom for length in (*field.at, field.radius))
+        self._draw.ellipse((x - radius, y - radius, x + radius, y + radius), outline=colour, width=2)
 
     def label(self, at: Point, text: str, colour: str, below: int = 0) -> None:
         x, y = at[0] * self._zoom, at[1] * self._zoom + below
         half = self._font.getlength(text) / 2 + 7
         self._draw.rounded_rectangle((x - half, y - 14, x + half, y + 14), 8, colour)
         self._draw.text((x, y), text, "white", self._font, anchor="mm", stroke_width=0.3)
+
+
+def _draw_board(pen: _Pen, places: Places, stones: SeenStones) -> None:
+    """Every field and seat, and above a field its stones' colours."""
+    for number, seat in enumerate(places.seats, 1):
+        pen.outline(seat.outline, _PLACE, 2)
+        pen.label(seat.outline[0], f"seat {number}", _DARK)
+    for field in places.fields:
+        pen.ring(field, _PLACE)
+    standing = [
+        (field, f"{number}:", [colour for colour, its in stones.track.items() if number in its])
+        for number, field in enumerate(places.track)
+    ] + [
+        (field, f"level {level}:", [colour for colour, its in stones.levels.items() if level == its])
+        for level, field in enumerate(places.levels, 1)
+    ]
+    for field, name, colours in standing:
+        if colours:
+            pen.label((field.at[0], field.at[1] - field.radius), " ".join([name, *colours]), _DARK, below=-14)
 
 
 def _captioned(image: Image.Image, caption: str) -> Image.Image:

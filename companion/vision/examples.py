@@ -24,6 +24,7 @@ _READER_WEIGHT = 0.35
 # Below this a mark resembles no example at all.
 _STRANGE = 0.72
 _FAMILIAR = 0.9
+_JPEG_END = b"\xff\xd9"
 
 
 def example_of(picture: NDArray[np.uint8], spot: Spot, shows: Shown) -> Example:
@@ -41,11 +42,11 @@ def as_sign(mark: Mark) -> Mark:
 
 class Examples:
     def __init__(self, deck: DeckProfile, reader: MarkReader) -> None:
-        examples = sorted(deck.examples, key=lambda example: str(example.shows))
-        self._features = reader.features([_decode(example, deck) for example in examples])
+        examples = sorted(decode_examples(deck), key=lambda example: str(example[0]))
+        self._features = reader.features([crop for _, crop in examples])
         self._first_rows: dict[Shown, int] = {}
-        for row, example in enumerate(examples):
-            self._first_rows.setdefault(example.shows, row)
+        for row, (shows, _) in enumerate(examples):
+            self._first_rows.setdefault(shows, row)
 
     def weigh(self, mark: Mark, vote: dict[Shown, float]) -> dict[Shown, float]:
         """The reader's vote, weighed by how much the mark resembles each taught number and face."""
@@ -84,10 +85,13 @@ class Examples:
         return dict(zip(self._first_rows, best.tolist(), strict=True))
 
 
+def decode_examples(deck: DeckProfile) -> list[tuple[Shown, NDArray[np.uint8]]]:
+    return [(example.shows, _decode(example, deck)) for example in deck.examples]
+
+
 def _decode(example: Example, deck: DeckProfile) -> NDArray[np.uint8]:
-    crop = (
-        cv2.imdecode(np.frombuffer(example.picture, np.uint8), cv2.IMREAD_COLOR) if example.picture else None
-    )
+    is_whole = example.picture.endswith(_JPEG_END)
+    crop = cv2.imdecode(np.frombuffer(example.picture, np.uint8), cv2.IMREAD_COLOR) if is_whole else None
     if crop is None or crop.shape[:2] != (CROP_PX, CROP_PX):
         raise BadInputError(f"the deck {deck.name} holds a damaged example: teach it again")
     return np.asarray(crop, np.uint8)

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from companion.rules.cards import Card, Face
+from companion.rules.cards import COLOURS, Card, Colour, Face
 from companion.table.deck import DeckProfile, MarkPlace
 from companion.table.view import Reading, SeenCard
 from companion.vision.examples import Examples, Shown
 from companion.vision.fitting import CardPose, Fit
-from companion.vision.inks import colour_chances
+from companion.vision.inks import STRAY, colour_chances, ink_distance
 from companion.vision.mark_classes import ARROW, SIGN, STAR
 from companion.vision.marks import Mark
 
@@ -22,6 +22,8 @@ _LISTED = 0.01
 _FLOOR = 1e-3
 # The deck's card counts may promote a runner-up that is at least this likely.
 _NEAR_TIE = 0.15
+# What the nearest taught colour keeps of an ink that is far from all of them.
+_UNTAUGHT_SHARE = 0.6
 
 
 def identify(fit: Fit, deck: DeckProfile, examples: Examples, grey: bool) -> tuple[Reading, ...]:
@@ -34,7 +36,7 @@ def identify(fit: Fit, deck: DeckProfile, examples: Examples, grey: bool) -> tup
     logs = weights @ np.log(np.array([list(vote.values()) for vote in votes]) + _FLOOR)
     odds = np.exp((logs - logs.max()) / max(1.0, weights.sum()) ** 0.6)
     ink = np.average([mark.ink for mark, _ in voters], axis=0, weights=weights)
-    colours = {None: 1.0}.items() if grey else colour_chances(ink.tolist(), deck.inks).items()
+    colours = [(None, 1.0)] if grey else _colours(ink.tolist(), deck)
     readings = []
     for shown, chance in zip(votes[0], (odds / odds.sum()).tolist(), strict=True):
         if isinstance(shown, Face):
@@ -56,6 +58,17 @@ def respect_copies(cards: Sequence[SeenCard], copies: int | None) -> list[SeenCa
         settled[index] = replace(cards[index], readings=(choice, *(r for r in readings if r is not choice)))
         counts[choice.card] += 1
     return settled
+
+
+def _colours(ink: list[float], deck: DeckProfile) -> list[tuple[Colour | None, float]]:
+    taught = _UNTAUGHT_SHARE if _may_be_untaught(ink, deck) else 1
+    return [(colour, share * taught) for colour, share in colour_chances(ink, deck.inks).items()]
+
+
+def _may_be_untaught(ink: Sequence[float], deck: DeckProfile) -> bool:
+    """The owner may have left a colour out, and its cards must not pass for those of the nearest."""
+    is_short = bool(deck.examples) and len(deck.inks) < len(COLOURS)
+    return is_short and all(ink_distance(ink, its) > STRAY for its in deck.inks.values())
 
 
 def _voters(fit: Fit, deck: DeckProfile) -> list[tuple[Mark, MarkPlace]]:

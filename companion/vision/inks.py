@@ -14,6 +14,8 @@ from companion.table.deck import Ink
 _HUE_SPREAD = 0.075
 _CHROMA_SPREAD = 0.2
 _LIGHTNESS_SPREAD = 0.2
+# In those spreads: two inks nearer than the first get mixed up, and two further than the second differ.
+TOO_CLOSE, STRAY = 2.0, 3.0
 
 
 def ink_distance(first: Sequence[float], second: Sequence[float]) -> float:

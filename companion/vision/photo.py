@@ -6,23 +6,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.table.deck import DeckProfile
-from companion.table.layout import TableProfile
+from companion.table.layout import Places, TableProfile
 from companion.table.view import Layout, SeenDie, SeenStones
 from companion.vision.board.prints import is_printed_die, without_print
 from companion.vision.board.stones import StoneReader
 from companion.vision.board.tracker import TableTracker
 from companion.vision.cards import CardReader
 from companion.vision.dice import DiceReader
+from companion.vision.inks import is_grey
+
+_FIELD_PATCH_PX = 64
 
 
 @dataclass(frozen=True)
 class PhotoView:
-    """`stones` is None without a board."""
+    """`stones` and `places` are None without a board. A grey board's stones are not read."""
 
     layout: Layout
     dice: tuple[SeenDie, ...]
     stones: SeenStones | None = None
     board_lost: bool = False
+    grey_board: bool = False
+    places: Places | None = None
 
 
 class PhotoReader:
@@ -36,9 +41,12 @@ class PhotoReader:
         tracker, stones = self._board
         located = tracker.locate(picture)
         scale = None if located.board_lost else located.px_per_mm
+        grey = is_grey(picture, [complex(*field.at) for field in located.places.fields], _FIELD_PATCH_PX)
         return PhotoView(
             without_print(self._cards.read(picture, scale), located),
             tuple(die for die in self._dice.read(picture, scale) if not is_printed_die(located, die)),
-            stones.read(located),
+            SeenStones() if grey else stones.read(located),
             located.board_lost,
+            grey,
+            None if located.board_lost else located.places,
         )

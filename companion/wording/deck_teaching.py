@@ -27,5 +27,6 @@ def flaw_text(flaw: DeckFlaw) -> str:
         Problem.COLOURS_CLOSE: _(
             "{photo} and {other}: the colours are too close to tell apart. Try whiter light."
         ),
+        Problem.OTHER_CARDS: _("{photo}: these look like other cards. Check which photo shows what."),
     }[flaw.problem]
     return text.format(photo=flaw.photo, other=flaw.other, numbers=all_of(flaw.numbers))

@@ -21,6 +21,7 @@ def describe(flaw: Flaw) -> str:
         FlawKind.SEATS_OVERLAP: _("Seats {0} and {1} overlap, so cards there may go to the wrong player."),
         FlawKind.SEATS_ANTICLOCKWISE: _("The seats are numbered anticlockwise, but turns go clockwise."),
         FlawKind.PILE_OUTSIDE: _("A pile lies outside the picture, so its cards will not be seen."),
+        FlawKind.TRACK_UNSEEN: _("No fields show where the layout has them. Is it in this picture's pixels?"),
     }[flaw.kind].format(*flaw.numbers, expected=JOKER_FIELDS)
 
 
@@ -45,6 +46,10 @@ def taught(table: TableProfile) -> str:
 
 def ignored_key(key: str) -> str:
     return _("The layout's key {key} is unknown, and was left out.").format(key=key)
+
+
+def grey_board() -> str:
+    return _("A grey picture cannot show whose stones these are.")
 
 
 def board_lost() -> str:

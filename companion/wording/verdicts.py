@@ -37,4 +37,6 @@ def _doubt_text(cause: Cause | None) -> str:
             "It is unclear where this group ends. Keep each group together, and apart from the others."
         ),
         Cause.GREY: _("A grey picture cannot show that these cards have one colour."),
+        Cause.GREY_SIGN: _("The marked card cannot be read in a grey picture. Take one in colour."),
+        Cause.OTHER_DECK: _("These cards do not look like the chosen deck. Choose another, or teach yours."),
     }[cause or Cause.NO_CARDS]

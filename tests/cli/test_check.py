@@ -72,3 +72,8 @@ def test_checking_loads_no_heavy_library():
         "print({'numpy', 'cv2', 'kivy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("set()\n")
+
+
+def test_a_number_past_the_decks_highest_is_bad_input(level8):
+    done = level8("check", "--level", "set3", "k14 b14 r14", "--deck", "tiles")
+    assert (done.returncode, "ends at 13" in done.stderr) == (2, True)

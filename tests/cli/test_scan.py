@@ -6,6 +6,8 @@ from PIL import Image
 
 from companion.rules.cards import NUMBERS, Card, Colour
 from companion.sim.layouts import render_sheet
+from companion.store.profiles import load_deck, save_deck
+from tests.store.samples import deck
 from tests.vision.test_cards import either_way, laid, render
 
 LEVEL = "r8 g8 J | b12 y13 v14"
@@ -65,3 +67,26 @@ def test_a_real_photo_is_judged(level8, shared):
     report = json.loads(done.stdout)
     assert report["verdict"] == label["verdict"]
     assert either_way(report["groups"]) == laid("|".join(label["groups"]))
+
+
+def test_an_annotation_replaces_only_an_earlier_one(level8, photo, tmp_path):
+    (tmp_path / photo.name).write_bytes(b"someone's own")
+    for _ in range(2):
+        level8("scan", photo, "--annotate", tmp_path)
+    assert {path.name for path in tmp_path.iterdir()} == {"Stufe Ä.png", "Stufe Ä-2.png"}
+    assert (tmp_path / photo.name).read_bytes() == b"someone's own"
+
+
+def test_teaching_one_colour_again_does_not_lose_the_others(level8, tmp_path):
+    save_deck(deck("mine"))
+    path = tmp_path / "red.jpg"
+    cv2.imwrite(str(path), render_sheet([Card(Colour.RED, n) for n in NUMBERS], px_per_mm=2))
+    refused = level8("teach", "deck", "mine", path)
+    assert (refused.returncode, "would lose orange" in refused.stderr) == (2, True)
+    assert "name comes first" in level8("teach", "deck", path, path).stderr
+    assert load_deck("mine") == deck("mine")
+
+
+def test_tiles_judged_as_cards_are_unsure(level8, shared):
+    done = level8("scan", shared / "photos/tiles/rummy-18.jpg", "--level", "set3+set3+set4+run4")
+    assert (done.returncode, "do not look like the chosen deck" in done.stdout) == (3, True)

@@ -71,3 +71,22 @@ def test_a_bad_layout_names_its_cause(tmp_path, text, cause):
     (tmp_path / "x.json").write_text(text)
     with pytest.raises(BadInputError, match=cause):
         read_layout(tmp_path / "x.json")
+
+
+def test_a_layout_in_the_pixels_of_a_smaller_copy_is_doubted(level8, files):
+    files[1].write_bytes(msgspec.json.encode(SCENE.places.moved(lambda at: (0.7 * at[0], 0.7 * at[1]))))
+    done = level8("teach", "table", "kitchen", files[0], "--layout", files[1])
+    assert "No fields show where the layout has them" in done.stderr
+
+
+def test_a_proposal_never_replaces_a_layout(level8, files):
+    typed = files[1].read_bytes()
+    done = level8("teach", "table", "kitchen", files[0], "--seats", 4, "--save-layout", files[1])
+    assert (done.returncode, files[1].read_bytes()) == (2, typed)
+
+
+def test_a_grey_photo_has_no_stones(level8, files):
+    level8("teach", "table", "kitchen", files[0], "--layout", files[1])
+    cv2.imwrite(str(files[0]), cv2.imread(str(files[0]), cv2.IMREAD_GRAYSCALE))
+    report = json.loads(level8("scan", files[0], "--table", "kitchen", "--json").stdout)
+    assert (report["track"], report["levels"], "grey" in report["warning"]) == ({}, {}, True)

@@ -15,7 +15,7 @@ def jpeg(width, height):
 
 
 def deck(name="Ours", **changes):
-    examples = (Example(7, jpeg(32, 32)), Example(None, jpeg(32, 32)))
+    examples = (Example(7, jpeg(48, 48)), Example(None, jpeg(48, 48)))
     return replace(load_deck("level8"), name=name, examples=examples, **changes)
 
 

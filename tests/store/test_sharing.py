@@ -1,10 +1,12 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from companion.errors import BadInputError
 from companion.store.profiles import DECKS, TABLES, load_deck, load_table, save_deck, save_table
 from companion.store.sharing import export_profiles, import_profiles
+from companion.table.deck import Example
 from tests.store.samples import deck, table
 
 
@@ -73,3 +75,15 @@ def test_the_command_lists_exports_removes_and_imports(level8, tmp_path):
     imported = level8("profiles", "import", file, "--name", "Copy", cwd=tmp_path)
     assert imported.stdout == "Imported the deck Copy.\nImported the table Copy.\n"
     assert load_deck("Copy") == deck("Copy")
+
+
+def test_a_damaged_picture_is_named_and_never_replaces_a_good_deck(level8, tmp_path):
+    [whole, _] = deck().examples
+    damaged = replace(deck(), examples=(Example(7, whole.picture[:400]),))
+    file = save_deck(damaged).rename(tmp_path / "damaged.json")
+    save_deck(deck())
+    done = level8("profiles", "import", file, "--replace")
+    assert (done.returncode, "damaged example" in done.stderr, load_deck("Ours")) == (2, True, deck())
+    save_deck(damaged)
+    assert "damaged example" in level8("profiles").stdout
+    assert "damaged example" in level8("doctor", "--only", "storage").stdout

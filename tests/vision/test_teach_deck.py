@@ -3,8 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from companion.referee.verdict import Outcome, judge
 from companion.rules.cards import NUMBERS, TAKE_CARD, Card, Colour, Face
-from companion.rules.notation import parse_cards
+from companion.rules.notation import parse_cards, parse_level
 from companion.sim.deck_design import CLASSIC, INKS, PICTURES, SHAPES, WHITE_ON_COLOUR
 from companion.sim.layouts import render_sheet
 from companion.store.profiles import load_deck
@@ -68,3 +69,19 @@ def test_colours_too_close_to_tell_apart_are_reported():
 def test_a_photo_without_cards_teaches_nothing():
     lesson = teach(Photo("table", np.full((300, 400, 3), 120, np.uint8)))
     assert (lesson.deck, lesson.flaws[0].problem) == (None, Problem.NO_CARDS)
+
+
+def test_a_colour_that_was_left_out_does_not_pass_for_the_nearest():
+    deck = teach(sheet(Colour.ORANGE)).deck
+    reader, level = CardReader(deck), parse_level("colour3")
+    outcomes = [
+        judge(reader.read(render(text, seed=9)), level, deck).outcome for text in ("o3 o8 o12", "o3 y8 o12")
+    ]
+    assert outcomes == [Outcome.VALID, Outcome.UNSURE]
+
+
+@pytest.mark.parametrize("cards", ["S S S", "b1 b2 b3 b4 b5 b7 b8"])
+def test_other_cards_in_the_jokers_photo_are_reported(cards):
+    photo = Photo("jokers", render_sheet(parse_cards(cards), px_per_mm=2), Face.JOKER)
+    [flaw] = teach(sheet(Colour.RED), photo).flaws
+    assert (flaw.problem, flaw.photo) == (Problem.OTHER_CARDS, "jokers")

@@ -10,6 +10,7 @@ from companion.store.games import GameStore
 from companion.store.home import data_home
 from companion.store.profiles import DECKS, TABLES
 from companion.store.settings import load_settings, settings_path, unknown_settings
+from companion.vision.vetting import vet_profile
 from companion.wording.games import trouble_text
 
 # A game needs a few megabytes. The system itself starts to fail not far below this.
@@ -29,9 +30,11 @@ def check_storage() -> Iterator[Finding]:
     for shelf, chosen in ((DECKS, settings.deck), (TABLES, settings.table)):
         for name in dict.fromkeys([*shelf.names(), *filter(None, [chosen])]):
             try:
-                shelf.load(name)
+                vet_profile(shelf.load(name))
             except BadInputError as error:
-                remedy = f"Teach the {shelf.noun} again, or import it with 'level8 profiles import'."
+                remedy = (
+                    f"Teach the {shelf.noun} again, or import it with 'level8 profiles import --replace'."
+                )
                 yield Finding("storage", State.PROBLEM, _sentence(str(error)), remedy)
 
 

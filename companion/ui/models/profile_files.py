@@ -8,6 +8,7 @@ from companion.store.profiles import DECKS, TABLES, load_deck, load_table
 from companion.store.sharing import export_profiles, import_profiles
 from companion.table.deck import DeckProfile
 from companion.table.layout import TableProfile
+from companion.vision.vetting import vet_profile
 
 STICKS = Path("/media")
 STEM = "level8-profiles"
@@ -39,6 +40,7 @@ def export_to(folder: Path) -> Path:
 
 def import_from(path: Path) -> tuple[TableProfile | None, DeckProfile | None]:
     """Replaces profiles of the same name. Returns the first table and deck in the file."""
-    names = {each.noun: each.name for each in reversed(import_profiles(path, replace=True))}
+    imported = import_profiles(path, replace=True, vet=vet_profile)
+    names = {each.noun: each.name for each in reversed(imported)}
     table, deck = names.get(TABLES.noun), names.get(DECKS.noun)
     return load_table(table) if table else None, load_deck(deck) if deck else None

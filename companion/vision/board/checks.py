@@ -13,8 +13,10 @@ from companion.table.geometry import Point, middle
 from companion.table.layout import Field, Places
 from companion.table.layout_flaws import JOKER_FIELDS, Flaw, FlawKind
 from companion.vision.board.lens import Size
+from companion.vision.board.light import Picture
 from companion.vision.board.ordering import is_clockwise
 from companion.vision.board.resample import Window
+from companion.vision.board.rings import find_rings
 
 _SMALLEST_FIELD_PX = 8  # Radius. The stone model is trained at 14.
 _WIDEST_BOARD = 100  # In field radii: nearly 2 m. It bounds the stone model's work.
@@ -34,6 +36,13 @@ def refuse_fatal_flaws(places: Places, size: Size, table: str) -> None:
     for flaw in _field_flaws(places, size):
         cause = " ".join([flaw.kind.name.lower().replace("_", " "), *map(str, flaw.numbers)])
         raise BadInputError(f"the places of the table {table!r} do not fit its picture: {cause}")
+
+
+def shows_track(picture: Picture, track: tuple[Field, ...]) -> bool:
+    """Whether round things lie at a third of the fields or more. Not all fields need have a clear edge."""
+    middles = find_rings(picture).at.tolist() if track else []
+    seen = sum(any(dist(at, field.at) < field.radius / 4 for at in middles) for field in track)
+    return seen >= len(track) / 3
 
 
 def _field_flaws(places: Places, size: Size) -> Iterator[Flaw]:

@@ -17,15 +17,13 @@ from companion.vision.examples import as_sign, example_of
 from companion.vision.finder import Spot
 from companion.vision.fitting import Fit
 from companion.vision.identity import identify
-from companion.vision.inks import ink_distance, is_grey
+from companion.vision.inks import STRAY, TOO_CLOSE, ink_distance, is_grey
+from companion.vision.mark_classes import ARROW, STAR
 from companion.vision.marks import Mark, MarkReader
 from companion.vision.placing import CardPlacer, Placed
 from companion.vision.teach_deck.measuring import measure_shape
 from companion.vision.teach_deck.ordering import Numbers, reading_order
 
-# In spreads of one ink's readings: two colours nearer than this get mixed up, and a card further from its
-# photo's colour than the second belongs to another.
-_TOO_CLOSE, _STRAY = 2.0, 3.0
 _MOST_IGNORED = 30
 # A sign has no axis, so it is met at any angle.
 _SIGN_TURNS = 8
@@ -131,7 +129,7 @@ def _read_sheet(photo: AnyPhoto, placer: CardPlacer, flaws: list[DeckFlaw]) -> _
     }
     red, green, blue = np.median(list(inks.values()), axis=0).clip(0, 2).tolist()
     ink = (round(red, 3), round(green, 3), round(blue, 3))
-    if strays := tuple(number for number in cards if ink_distance(inks[number].tolist(), ink) > _STRAY):
+    if strays := tuple(number for number in cards if ink_distance(inks[number].tolist(), ink) > STRAY):
         flaws.append(DeckFlaw(Problem.STRAY_COLOUR, photo.name, strays))
     return _Sheet(photo, {misplaced.get(number, number): fit for number, fit in cards.items()}, ink)
 
@@ -166,7 +164,7 @@ def _flaws_between(sheets: Sequence[_Sheet], colours: Sequence[Colour], highest:
     return flaws + [
         DeckFlaw(Problem.COLOURS_CLOSE, first.photo.name, other=second.photo.name)
         for first, second in combinations(sheets, 2)
-        if ink_distance(first.ink, second.ink) < _TOO_CLOSE
+        if ink_distance(first.ink, second.ink) < TOO_CLOSE
     ]
 
 
@@ -189,7 +187,16 @@ def _other_examples(photo: AnyPhoto, placer: CardPlacer, flaws: list[DeckFlaw]) 
     if not marks:
         flaws.append(DeckFlaw(Problem.NO_CARDS, photo.name))
         return []
+    if _show_other_cards(marks, photo.shows):
+        flaws.append(DeckFlaw(Problem.OTHER_CARDS, photo.name))
     return [
         example_of(picture, marks[index % len(marks)].spot(math.pi * index / _SIGN_TURNS), photo.shows)
         for index in range(2 * _SIGN_TURNS)
     ]
+
+
+def _show_other_cards(marks: Sequence[Mark], face: Face) -> bool:
+    """Clearly the other face's sign, or many numbers. A joker may well show a number or two."""
+    kinds = [mark.kind for mark in marks if mark.clarity > 0.9]
+    others = kinds.count({Face.JOKER: ARROW, Face.SKIP: STAR}.get(face, -1))
+    return others > 0.8 * len(marks) or len({kind for kind in kinds if kind <= HIGHEST}) > 5
