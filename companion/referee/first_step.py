@@ -79,15 +79,38 @@ def follow_tower(draft: Draft) -> None:
     options = [(stand, route(draft.state, dice, stand.fields[0], via)) for stand in (last, towers[-1])]
     stand, way = next((option for option in options if option[1]), (towers[-1], None))
     field, used = stand.fields[0], draft.used
-    twice = len(mine) > 1 and (not way or _discarded_between(draft, mine[-2].at, mine[-1].after))
-    if twice and (first_way := _by_way_of_again(draft.state, mine[-2], mine[-1], field)):
-        way, draft.used, draft.gap = first_way, replace(used, rolls=mine[-2].at), True
-    else:
-        way = way or _without_dice(draft, field, via, proof, dice)
-        arrived = {**used.towers, player.name: stand.at}
-        draft.used = replace(used, moved=trail[0].after, towers=arrived, rolls=trail[0].at)
+    if _follow_unseen_again(draft, rolls, towers[0], field, unreached=not way):
+        return
+    way = way or _without_dice(draft, field, via, proof, dice)
+    arrived = {**used.towers, player.name: stand.at}
+    draft.used = replace(used, moved=trail[0].after, towers=arrived, rolls=trail[0].at)
+    _play_way(draft, way, roll)
+
+
+def _follow_unseen_again(
+    draft: Draft, rolls: list[SeenRoll], arrival: Stand, field: int, *, unreached: bool
+) -> bool:
+    """Plays the first of two turns, if the tower was only seen to arrive after the second roll."""
+    used = draft.used
+    *earlier, second = [r for r in rolls if r.after >= used.moved and r.at <= arrival.at] or [None]
+    if second is None or second.at <= arrival.after:
+        return False
+    first = earlier[-1] if earlier else None
+    discarded = _discarded_between(draft, first.at if first else max(used.began, arrival.after), second.after)
+    way = _by_way_of_again(draft.state, first, second, field) if discarded or (first and unreached) else None
+    if way:
+        left = {
+            **used.towers,
+            draft.player.name: max(arrival.after, used.towers.get(draft.player.name, -inf)),
+        }
+        draft.used, draft.gap = replace(used, rolls=first.at if first else used.rolls, towers=left), True
+        _play_way(draft, way, first)
+    return bool(way)
+
+
+def _play_way(draft: Draft, way: list[Move], roll: SeenRoll | None) -> None:
+    """A doubtful reading of the dice helps to find the way, but is not written down."""
     for move in way:
-        # A doubtful reading of the dice helps to find the way, but is not written down.
         draft.play(moves.Roll(None) if isinstance(move, moves.Roll) and roll and not roll.sure else move)
 
 
@@ -164,8 +187,12 @@ def _all_in_place(draft: Draft) -> bool:
     """Every tower stood where the game has it, so the fields to jump are known."""
     for each in draft.state.players:
         tower = draft.memory.tower(each)
-        fields = tower.stood if each.name == draft.player.name else tower.fields
-        if fields not in ((), (each.field,)) and each.name not in draft.used.towers:
+        if each.name in draft.used.towers:
+            # It has moved in a turn that is being caught up, and its field may be a guess.
+            seen = [stand.fields for stand in tower.trail]
+        else:
+            seen = [tower.stood if each.name == draft.player.name else tower.fields]
+        if () not in seen and (each.field,) not in seen:
             return False
     return all(stand.at >= draft.used.moved for stand in draft.memory.tower(draft.player).trail)
 

@@ -93,7 +93,8 @@ def _discards_more(case: Case, turn: PastTurn, changes: list[Change]) -> int:
     if not isinstance(move, moves.Discard):
         return 0
     swap = next((each for each in turn.lines if isinstance(each.move, moves.Swap)), None)
-    watched = state.setup.has_board or max(case.memory.broken, own.unwatched, own.stirred) <= line.at
+    unseen = max(case.memory.broken, own.stirred) > line.at or own.unwatched(line.at)
+    watched = state.setup.has_board or not unseen
     taken_back = changes[0].looks is Looks.TAKEN
     if swap and isinstance(swap.move, moves.Swap) and not taken_back:
         journal.rewrite([swap], [moves.Swap((*swap.move.cards, *move.cards)[-MOST_SWAPPED:])])

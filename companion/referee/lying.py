@@ -15,6 +15,8 @@ from companion.rules.state import State
 
 # A group's owner, and its place among their groups.
 Key: TypeAlias = tuple[str, int]
+# The groups that a card may belong to, each with what it would stand for there if it is a joker.
+Joins: TypeAlias = tuple[tuple[Key, int | None], ...]
 
 # From middle to middle: a card on a second line is a card's length away, and a little more.
 _BESIDE_MM = 130
@@ -22,11 +24,11 @@ _BESIDE_MM = 130
 
 @dataclass(frozen=True, slots=True)
 class Extra:
-    """A new card. It lies in or, if `apart`, beside the groups in `joins`, each with a joker's meaning."""
+    """A new card. It lies in or, if `apart`, beside the groups in `joins`."""
 
     card: KnownCard
     row: Row
-    joins: tuple[tuple[Key, int | None], ...]
+    joins: Joins
     apart: bool = False
 
 
@@ -95,10 +97,14 @@ def _survey(state: State, rows: list[Row], px_per_mm: float) -> Lying:
             taken = [row for each in lying.rows.values() for row in each]
             free = (row for row in rows if row not in taken and seats.get(row.seat) == key[0])
             found += [row for row in free if any(c.card and c.card.is_joker for c in row.cards)][:1]
-    for row in rows:
-        if keys := [key for key, found in lying.rows.items() if row in found]:
-            _sort_out(lying, row, keys)
-    anchored = {row for found in lying.rows.values() for row in found}
+    anchored = {row: keys for row in rows if (keys := [k for k, found in lying.rows.items() if row in found])}
+    joins = {row: _unplaced(lying, row, keys) for row, keys in anchored.items()}
+    # An unclear card on one line of a group must not take the place of a clear one on the next.
+    for exactly in (True, False):
+        for row in anchored:
+            _find_others(lying, row, joins[row], exactly)
+    for row, keys in anchored.items():
+        _sort_out(lying, row, keys, joins[row])
     for row in rows:
         if row not in anchored:
             name = seats.get(row.seat)
@@ -133,24 +139,29 @@ def _find_numbers(lying: Lying, rows: list[Row], seats: dict[int | None, str]) -
                 lying.claim(card, row, key, card.card)
 
 
-def _sort_out(lying: Lying, row: Row, keys: list[Key]) -> None:
-    """Tells the jokers and the unclear cards of a row from the cards that are new."""
+def _unplaced(lying: Lying, row: Row, keys: list[Key]) -> dict[KnownCard, Joins]:
+    """The cards of a row that are not found yet, the longest known first."""
     cards = counting(row)
     rest = sorted((card for card in cards if card not in lying.found), key=lambda c: (not c.counted, c.since))
-    if not rest:
-        return
-    joins = {card: _joins(lying, cards, cards.index(card), keys) for card in rest}
-    for exactly in (True, False):
-        for card in rest:
-            for key, meaning in joins[card]:
-                laid = next((c for c in lying.missing[key] if _may_be(card, c, meaning, exactly)), None)
-                if laid and card not in lying.found:
-                    lying.claim(card, row, key, laid)
-    for card in [card for card in rest if card not in lying.found]:
+    return {card: _joins(lying, cards, cards.index(card), keys) for card in rest}
+
+
+def _find_others(lying: Lying, row: Row, joins: dict[KnownCard, Joins], exactly: bool) -> None:
+    """Finds the jokers, and the laid cards that are now read unclearly."""
+    for card in joins:
+        for key, meaning in joins[card]:
+            laid = next((c for c in lying.missing[key] if _may_be(card, c, meaning, exactly)), None)
+            if laid and card not in lying.found:
+                lying.claim(card, row, key, laid)
+
+
+def _sort_out(lying: Lying, row: Row, keys: list[Key], joins: dict[KnownCard, Joins]) -> None:
+    """Tells the cards that are new from those that lie in another's slot."""
+    for card in [card for card in joins if card not in lying.found]:
         if card.covered and (card.counted or not card.confirmed):
             continue
         twins = (
-            c for c in rest if c in lying.found and c.card == card.card and card.counted and not c.counted
+            c for c in joins if c in lying.found and c.card == card.card and card.counted and not c.counted
         )
         if twin := next(twins, None):
             # Jokers look alike, so the memory may have taken the new one for the old.
@@ -181,9 +192,7 @@ def _covers_end(group: Group, old: Card, new: Card | None) -> bool:
     return new.number in group.open_numbers and abs(new.number - old.number) == 1
 
 
-def _joins(
-    lying: Lying, cards: list[KnownCard], place: int, keys: list[Key]
-) -> tuple[tuple[Key, int | None], ...]:
+def _joins(lying: Lying, cards: list[KnownCard], place: int, keys: list[Key]) -> Joins:
     sides = (reversed(cards[:place]), iter(cards[place + 1 :]))
     beside = (next((lying.found[c][0] for c in side if c in lying.found), None) for side in sides)
     nearest = dict.fromkeys(key for key in beside if key) or keys

@@ -69,7 +69,7 @@ class Search:
 
     def unseen_ends(self, state: State, began: float) -> Iterator[tuple[Move, float]]:
         """The moves with which a turn of a card game may have ended unseen since then, and their costs."""
-        if self.memory.broken >= began or self.memory.pile(state.current).unwatched > began:
+        if self.memory.broken >= began or self.memory.pile(state.current).unwatched(began):
             yield moves.Discard((None,)), _VANISHED
         neighbour = state.left_of(state.current.name)
         if self.memory.broken >= began or self.memory.placed(neighbour).covered > began:
@@ -146,7 +146,16 @@ class Search:
         if pile.stirred > began or (pile.top and pile.top.card and not pile.top.card.is_number):
             return _ON_ITS_LIKE
         # In the board game the next player's stones show that this turn is over.
-        return _VANISHED if unwatched or pile.unwatched > began or seen.start.setup.has_board else inf
+        if unwatched or seen.start.setup.has_board or pile.unwatched(self._last_play(seen), seen.over_by):
+            return _VANISHED
+        return inf
+
+    def _last_play(self, turn: Draft) -> float:
+        """When the turn was last seen to go on. A card that the next player may have added shows nothing."""
+        if turn.state.left_of(turn.player.name).laid:
+            return turn.used.began
+        played = self.survey(turn.state).found.keys() - self.survey(turn.start).found.keys()
+        return max([turn.used.began, *(card.absent for card in played if card.absent < turn.over_by)])
 
     def _signs_of_others(self, blank: Draft, turn: Draft) -> Iterator[_Sign]:
         """What the others did while the turn was still open. On the board, the stones keep the order."""

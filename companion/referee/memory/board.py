@@ -33,13 +33,17 @@ class Rolls:
         self.fresh: list[SeenRoll] = []
         self._lying: tuple[LyingDie, ...] = ()
         self._newest: int | None = None
+        # When a single die was first seen, and its `since`. Its partner may turn up turns later.
+        self._single = (inf, -1)
 
     def see(self, dice: tuple[LyingDie, ...], now: float) -> None:
         if len(dice) > 2:
-            dice = _likeliest(dice)
+            dice = _likeliest(dice, self._newest or 0)
         newest = max((each.since for each in dice), default=-1)
         if self._newest is None:
             self._newest, self._lying = newest, dice
+        elif len(dice) == 1 and newest > self._single[1]:
+            self._single = now, newest
         elif len(dice) == 2 and dice is not self._lying:
             self._two(dice, now, self._newest)
             if all(each.since > self._newest for each in dice):
@@ -50,6 +54,8 @@ class Rolls:
 
     def account(self, until: float) -> None:
         self.fresh = [roll for roll in self.fresh if roll.at > until]
+        if self._newest is not None and self._single[0] <= until:
+            self._newest = max(self._newest, self._single[1])
 
     def _two(self, dice: tuple[LyingDie, ...], now: float, newest: int) -> None:
         values = (dice[0].die.value, dice[1].die.value)
@@ -71,14 +77,15 @@ class Rolls:
         self._lying = dice
 
 
-def _likeliest(dice: tuple[LyingDie, ...]) -> tuple[LyingDie, ...]:
+def _likeliest(dice: tuple[LyingDie, ...], last_roll: int) -> tuple[LyingDie, ...]:
     """A spare die lies still, and something that only looks like one is read with doubt."""
 
     def rank(each: LyingDie) -> tuple[bool, int]:
         return each.die.confidence >= SURE_DIE, each.since
 
     *others, first, second = sorted(dice, key=lambda each: (rank(each), each.die.confidence))
-    if rank(others[-1]) == rank(first):
+    sure, since = rank(others[-1])
+    if sure == rank(first)[0] and (since == first.since or since > last_roll):
         first = replace(first, die=replace(first.die, confidence=0))
     return first, second
 

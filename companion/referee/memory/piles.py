@@ -1,5 +1,6 @@
 """A discard pile: the cards known to lie in it, and what its top has shown since."""
 
+from collections import deque
 from dataclasses import dataclass
 from enum import Enum, auto
 from math import inf
@@ -21,6 +22,7 @@ _LONG_HIDDEN_SECONDS = 8
 # More than any pile holds between two reshuffles.
 _DEEPEST = 100
 _LONGEST_TRAIL = 30
+_SPELLS_KEPT = 30
 
 
 class Looks(Enum):
@@ -73,11 +75,11 @@ class Pile:
         self.top: KnownCard | None = None
         self.state = PileState.UNKNOWN
         self.outline: Outline = ()
-        # When the top card last came to lie anew, and when the pile was last out of sight for a spell.
+        # When the top card last came to lie anew.
         self.stirred = -inf
-        self.unwatched = -inf
         self.seen_at = -inf
         self._hidden_from: float | None = None
+        self._spells: deque[tuple[float, float]] = deque(maxlen=_SPELLS_KEPT)
         self._since = -1
         self._under: tuple[Card, ...] = ()
         self._stack: Stack = ()
@@ -100,7 +102,7 @@ class Pile:
             self._hidden_from = now if self._hidden_from is None else self._hidden_from
             return
         if self._hidden_from is not None and now - self._hidden_from >= SPELL_SECONDS:
-            self.unwatched = now
+            self._spells.append((self._hidden_from, now))
         if pile.top is None:
             if self.top or (self._stack and not self._trail):
                 self._note(Sight(None, self.seen_at, now))
@@ -148,6 +150,13 @@ class Pile:
     def revise(self) -> None:
         """The top card was corrected or dismissed."""
         self._changes = None
+
+    def unwatched(self, after: float, next_discard: float = inf) -> bool:
+        """Whether a card may have come and gone unseen since then, and before the next player's discard."""
+        return any(
+            until > after and (until < next_discard or next_discard - since >= 2 * SPELL_SECONDS)
+            for since, until in self._spells
+        )
 
     def long_hidden(self, now: float) -> bool:
         return self._hidden_from is not None and now - self._hidden_from > _LONG_HIDDEN_SECONDS

@@ -1,0 +1,105 @@
+"""What the camera overlooks or imagines for a while brings no false foul and no wrong move."""
+
+from dataclasses import replace
+
+from companion.rules import parse_card
+from companion.sim.scene import Lie, Spot, Where
+from companion.table.table_view import LyingDie
+from companion.table.view import Reading, SeenCard, SeenDie
+from tests.referee.tables import BOARD, CARDS, Table
+
+
+def flawless(view):
+    return view
+
+
+def without_tower(colour):
+    def misread(view):
+        track = {each: fields for each, fields in view.stones.track.items() if each != colour}
+        return replace(view, stones=replace(view.stones, track=track))
+
+    return misread
+
+
+def test_a_field_that_was_only_guessed_proves_no_foul_of_the_next_player():
+    table = Table(BOARD)
+    table.roll(6, 1)
+    table.stones("Ann", 7)
+    table.misread = without_tower("red")
+    table.stones("Ann", 12)
+    table.put("Ann", "r1")
+    table.roll(4, 4)
+    table.stones("Ben", 11)
+    table.put("Ben", "g1")
+    assert not table.fouls
+    assert table.state.player("Ben").field == 11
+
+
+def test_a_tower_that_is_overlooked_on_an_again_field_is_followed_to_its_next():
+    table = Table(BOARD + "start Ann field 4")
+    table.roll(4, 1)
+    table.stones("Ann", 5, 8)
+    table.misread = without_tower("red")
+    table.stones("Ann", 8)
+    table.put("Ann", "r1")
+    table.roll(2, 3)
+    table.misread = flawless
+    table.stones("Ann", 10)
+    table.put("Ann", "r2")
+    assert table.log == "roll 4 1; move 8; discard r1; roll 2 3; move 10; discard r2"
+    assert table.quiet
+
+
+def test_a_third_die_that_comes_with_the_second_leaves_the_roll_unproven():
+    table = Table(BOARD)
+    table.roll(2)
+    table.misread = lambda view: replace(
+        view, dice=(*view.dice, *(LyingDie(SeenDie(1, (0, 0), 16, 0.9), d.since) for d in view.dice[1:]))
+    )
+    table.change(dice=(2, 5))
+    table.stones("Ann", 2)
+    table.put("Ann", "r1")
+    assert table.log == "roll ?; move 2; discard r1"
+    assert table.quiet
+
+
+def test_a_die_of_the_last_turn_that_is_found_late_is_no_new_roll():
+    table = Table(BOARD)
+    table.roll(2)
+    table.stones("Ann", 2)
+    table.put("Ann", "r1")
+    table.change(dice=(2, 5))
+    table.roll()
+    table.stones("Ben", 4)
+    table.put("Ben", "g1")
+    assert table.log.endswith("discard r1; roll ?; move 4; discard g1")
+    assert table.quiet
+
+
+def test_a_phantom_does_not_take_the_place_of_a_joker_on_a_second_line():
+    def with_phantom(view):
+        first, *others = view.seats[0].groups
+        outline = tuple((x - 20, y) for x, y in first.cards[0].outline)
+        phantom = SeenCard((Reading(parse_card("v8"), 0.5),), outline, 0.6, openness=0.2)
+        seat = replace(view.seats[0], groups=(replace(first, cards=(phantom, *first.cards)), *others))
+        return replace(view, seats=(seat, *view.seats[1:]))
+
+    table = Table(CARDS + "start Ann level 5")
+    table.lay("Ann", "y1 b2 v3 v4 J y6 v7")
+    table.put("Ann", "r1")
+    table.tidy("Ann", 0, lie=Lie.WRAPPED)
+    table.misread = with_phantom
+    table.put("Ben", "g1")
+    assert table.log == "lay y1 b2 v3 v4 J y6 v7; discard r1; discard g1"
+
+
+def test_a_pile_that_was_covered_before_the_level_was_laid_hid_no_discard():
+    table = Table(CARDS)
+    for name, card in (("Ann", "r2"), ("Ben", "g2"), ("Cy", "b2")):
+        table.put(name, card)
+    table.change(glasses=(Spot(Where.PILE, 0),))
+    table.look()
+    table.change(glasses=())
+    table.lay("Ann", "r3 g4 b5", "y10 o11 v12")
+    table.put("Ben", "r1")
+    assert table.foul.player == "Ann"
