@@ -103,8 +103,8 @@ class Live:
         self._note(paused=paused)
 
     def checking(self, checking: bool) -> None:
-        """While a level is being checked, the table is not judged."""
-        self._note(checking=checking)
+        """While a level is being checked, the table is not judged, and its last picture is let go."""
+        self._note(checking=checking, **({"picture": None} if checking else {}))
 
     def play(self, move: Move, state_id: int) -> None:
         self._tap(lambda session: self._desk.play(session, move), state_id)

@@ -78,6 +78,15 @@ def test_turns_played_in_a_pause_are_caught_up(evening):
     assert evening.log == "discard r1; discard g1"
 
 
+def test_the_last_picture_is_let_go_while_a_level_is_checked(evening):
+    evening.live.checking(True)
+    assert evening.now.picture is None
+    evening.live.checking(False)
+    evening.put("Ann", "r1")
+    assert evening.now.picture is not None
+    assert evening.log == "discard r1"
+
+
 def test_after_a_restart_the_game_goes_on_from_the_table(evening):
     evening.put("Ann", "r1")
     evening.live.close()
