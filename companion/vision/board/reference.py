@@ -27,8 +27,7 @@ class Reference:
     def on_board(self, point: Point) -> bool:
         return len(self.board) > 0 and cv2.pointPolygonTest(self.board.astype(np.float32), point, False) >= 0
 
-    @cached_property
-    def board_mask(self) -> Picture:
+    def _board_mask(self) -> Picture:
         mask = np.zeros(self.picture.shape[:2], np.uint8)
         if len(self.board):
             cv2.fillPoly(mask, [np.rint(self.board).astype(np.int32)], (255,))
@@ -38,11 +37,13 @@ class Reference:
     def bare_table(self) -> Picture:
         """With a guess, from the colours around it, at the table top that the board hides."""
         size, small = self.profile.size, (96, 72)
-        hidden = cv2.resize(self.board_mask, small, interpolation=cv2.INTER_AREA)
+        mask = self._board_mask()
+        hidden = cv2.resize(mask, small, interpolation=cv2.INTER_AREA)
         thumbnail = cv2.resize(self.picture, small, interpolation=cv2.INTER_AREA)
         filled = cv2.inpaint(thumbnail, cv2.dilate(hidden, np.ones((3, 3), np.uint8)), 2, cv2.INPAINT_TELEA)
-        under = cv2.dilate(self.board_mask, np.ones((7, 7), np.uint8))
-        return np.asarray(cv2.copyTo(cv2.resize(filled, size), under, self.picture.copy()), np.uint8)
+        # In place, since each further picture of this size would raise the program's peak memory.
+        beside = cv2.bitwise_not(cv2.dilate(mask, np.ones((7, 7), np.uint8), mask), mask)
+        return np.asarray(cv2.copyTo(self.picture, beside, cv2.resize(filled, size)), np.uint8)
 
 
 def decode_reference(profile: TableProfile) -> Picture:

@@ -34,10 +34,11 @@ class TableReader:
     def __init__(self, table: TableProfile, deck: DeckProfile, colours: Sequence[str] | None = None) -> None:
         self.colours = colours
         self._table, self._deck = table, deck
+        # First, so that its decoded picture of the empty table is gone before the surveyor's comes.
+        self._stone_reader = StoneReader(table) if table.has_board else None
         self._surveyor, self._composer = Surveyor(table), Composer(table.places)
         self._cards = LyingCards(deck)
         self._dice = LyingDice() if table.has_board else None
-        self._stone_reader = StoneReader(table) if table.has_board else None
         self._stones: SeenStones | None = None
         self._stillness: Stillness | None = None
         self._overview: Overview | None = None

@@ -5,6 +5,7 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, starmap
 
 import cv2
 import numpy as np
@@ -46,7 +47,8 @@ def measure_shape(
     sheets: Iterable[tuple[NDArray[np.uint8], Sequence[Mark]]], length_mm: float
 ) -> CardShape | None:
     """None if too few cards agree. A photo has no scale of its own, so the card's length is given."""
-    samples = [sample for picture, marks in sheets for sample in _samples(picture, marks)]
+    # A loop's variable would hold each picture while the next is decoded and searched.
+    samples = list(chain.from_iterable(starmap(_samples, sheets)))
     if len(samples) < 4:
         return None
     [(count, _)] = Counter(len(sample.marks) for sample in samples).most_common(1)

@@ -77,10 +77,7 @@ def teach_deck(name: str, photos: Sequence[AnyPhoto], template: DeckProfile) -> 
     numbered = [photo for photo in photos if photo.shows is Face.NUMBER]
     loose = CardPlacer(replace(template, examples=()))
     # Three photos hold enough cards to measure, and searching every scale is the slow part.
-    pictures = (photo.picture for photo in numbered[:3])
-    shape = measure_shape(
-        ((picture, loose.search(picture).at_every_scale()) for picture in pictures), template.length
-    )
+    shape = measure_shape((_with_marks(photo, loose) for photo in numbered[:3]), template.length)
     if shape is None:
         return Lesson(None, (DeckFlaw(Problem.NO_CARDS, numbered[0].name),))
     draft = replace(loose.deck, name=name, width=shape.width, places=shape.places, highest=HIGHEST)
@@ -102,6 +99,11 @@ def teach_deck(name: str, photos: Sequence[AnyPhoto], template: DeckProfile) -> 
         if its is colour
     }
     return Lesson(replace(draft, inks=inks, highest=highest, examples=tuple(examples)), tuple(flaws))
+
+
+def _with_marks(photo: AnyPhoto, placer: CardPlacer) -> tuple[NDArray[np.uint8], list[Mark]]:
+    picture = photo.picture
+    return picture, placer.search(picture).at_every_scale()
 
 
 def _read_sheet(photo: AnyPhoto, placer: CardPlacer, flaws: list[DeckFlaw]) -> _Sheet | None:
