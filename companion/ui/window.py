@@ -50,6 +50,16 @@ def open_window(
         raise BadInputError(NO_DISPLAY) from None
     if Window is None:
         raise BadInputError(NO_DISPLAY)
+    _finish_software_frames()
+
+
+def _finish_software_frames() -> None:
+    """Mesa's software renderer queues frames at 64 kB a shape, and keeps what its longest queue took."""
+    from kivy.core.window import Window
+    from kivy.graphics.opengl import GL_RENDERER, glFinish, glGetString
+
+    if b"llvmpipe" in glGetString(GL_RENDERER):
+        Window.bind(on_flip=lambda *_: glFinish())
 
 
 def _configure(size: tuple[int, int], fullscreen: bool, rotation: int) -> None:
