@@ -181,7 +181,8 @@ class Onlooker:
         ]
         others = [each.card for each in seen if each.outline not in question.place]
         groups = self._events[-1].pieces.groups
-        lying = [card for owner in (name, *groups) for group in groups[owner] for card in group]
+        owners = dict.fromkeys((name, *groups))
+        lying = [card for owner in owners for group in groups[owner] for card in group]
         counted = [card.plain for card in self._referee.ruling.state.laid_cards]
         return [c for c in lying if lying.count(c) > max(others.count(c), counted.count(c))] or lying
 

@@ -7,6 +7,7 @@ from math import inf
 from companion.referee.draft import Draft, Drafted, Guess
 from companion.referee.memory.board import SeenRoll, Stand
 from companion.referee.memory.piles import Looks
+from companion.referee.memory.table import TICK
 from companion.referee.offence import Offence
 from companion.referee.ruling import Do, Foul, Question, Remedy, Topic, Wait, Waiting
 from companion.rules import moves
@@ -59,6 +60,8 @@ def follow_tower(draft: Draft) -> None:
     trail = _without_false_start(draft, stands(draft, player), rolls)
     # Dice that were covered while the last tower moved may show that player's roll.
     mine = [r for r in rolls if r.after >= draft.used.moved and (not trail or r.at <= trail[0].at)]
+    if not trail and not memory.tower(player).visible:
+        mine = [r for r in mine if r.at < _first_discard(draft)]
     roll = mine[-1] if mine else None
     towers = [stand for stand in trail if len(stand.fields) == 1]
     if not towers or (len(trail[-1].fields) > 1 and not _rolled_between(rolls, towers[0], trail[-1])):
@@ -136,7 +139,7 @@ def guess_field(draft: Draft) -> bool:
     if not way(field) or draft.play(Drafted(way(field)[0], guess=guess, shaky=True)):
         return False
     begun = {**draft.used.towers, player.name: draft.memory.now}
-    draft.used = replace(draft.used, towers=begun, rolls=draft.memory.now)
+    draft.used = replace(draft.used, towers=begun, rolls=min(draft.memory.now, _first_discard(draft) - TICK))
     return draft.state.step is not Step.CHOOSE or guess_field(draft)
 
 
@@ -148,6 +151,12 @@ def _without_false_start(draft: Draft, trail: list[Stand], rolls: list[SeenRoll]
     if draft.state.step is not Step.ROLL or _discarded_between(draft, trail[0].after, rolls[0].at):
         return trail
     return [stand for stand in trail if stand.at >= rolls[0].at]
+
+
+def _first_discard(draft: Draft) -> float:
+    """Dice that fell from then on are the next turn's."""
+    changes = draft.changes(draft.player)
+    return min((c.at for c in changes if c.looks is Looks.PUT and c.at > draft.used.began), default=inf)
 
 
 def _discarded_between(draft: Draft, after: float, until: float) -> bool:

@@ -72,8 +72,8 @@ class Referee:
         self._moment = self._moment if again else view.seconds
         self._case.memory.see(view, unbroken=unbroken and self._seen, second_look=again)
         self._seen = True
-        doubts = {(card.id, card.looks): card.outline for card in self._case.memory.doubts()}
-        new = [outline for key, outline in doubts.items() if key not in self._asked]
+        doubts = self._case.memory.doubts()
+        new = [outline for key, place in doubts.items() if key not in self._asked for outline in place]
         self._asked = set(doubts)
         if new and self._looks < _SECOND_LOOKS - 1:
             self.doubts = tuple(new)

@@ -115,9 +115,10 @@ class Search:
         return turn.cost + cost, [turn, *rest]
 
     def _assumptions(self, seen: Draft, used: Used, limit: float) -> Iterator[Draft]:
-        unwatched = seen.broken or not self.sure
-        options = {Assume.DISCARD: self._cost_of_discard(seen, unwatched)}
-        covered = self.memory.placed(seen.start.left_of(seen.player.name)).covered > used.began
+        played = self._last_play(seen)
+        unwatched = (seen.broken and (played == used.began or self.memory.broken > played)) or not self.sure
+        options = {Assume.DISCARD: self._cost_of_discard(seen, played, unwatched)}
+        covered = self.memory.placed(seen.start.left_of(seen.player.name)).covered > played
         if not seen.start.setup.has_board and len(seen.start.players) > 2 and (unwatched or covered):
             options[Assume.SKIP] = _UNSEEN_SKIP
         for assume, cost in options.items():
@@ -131,7 +132,7 @@ class Search:
             turn.cost, turn.ended = _PASSED_OVER, used.began
             yield turn
 
-    def _cost_of_discard(self, seen: Draft, unwatched: bool) -> float:
+    def _cost_of_discard(self, seen: Draft, played: float, unwatched: bool) -> float:
         pile, began = self.memory.pile(seen.player), seen.used.began
         changed = [change for change in pile.changes() if change.at >= began and change.sight.top]
         if seen.state.step in BOARD_STEPS:
@@ -146,7 +147,7 @@ class Search:
         if pile.stirred > began or (pile.top and pile.top.card and not pile.top.card.is_number):
             return _ON_ITS_LIKE
         # In the board game the next player's stones show that this turn is over.
-        if unwatched or seen.start.setup.has_board or pile.unwatched(self._last_play(seen), seen.over_by):
+        if unwatched or seen.start.setup.has_board or pile.unwatched(played, seen.over_by):
             return _VANISHED
         return inf
 

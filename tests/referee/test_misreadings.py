@@ -103,3 +103,32 @@ def test_a_pile_that_was_covered_before_the_level_was_laid_hid_no_discard():
     table.lay("Ann", "r3 g4 b5", "y10 o11 v12")
     table.put("Ben", "r1")
     assert table.foul.player == "Ann"
+
+
+def test_frames_that_were_lost_before_the_level_was_laid_hid_no_turns():
+    table = Table(CARDS)
+    table.lay("Ann", "r3 g4 b5")
+    table.lay("Ann", "r3 g4 b5", "y10 o11 v12")
+    table.put("Ben", "r1")
+    assert table.state.turn == "Ann"
+
+
+def test_a_tower_that_is_overlooked_once_is_looked_for_again():
+    table = Table(BOARD)
+    table.roll(1, 2)
+    misreadings = [without_tower("red")] * 2
+    table.misread = lambda view: (misreadings.pop() if misreadings else flawless)(view)
+    table.stones("Ann", 2)
+    assert table.state.player("Ann").field == 2
+
+
+def test_each_roll_goes_to_its_turn_while_a_tower_is_out_of_sight():
+    table = Table(BOARD)
+    table.roll(1, 2)
+    table.misread = without_tower("red")
+    table.stones("Ann", 2)
+    table.put("Ann", "r1")
+    table.roll(6, 1)
+    table.stones("Ben", 4)
+    table.put("Ben", "g1")
+    assert [move for move in table.log.split("; ") if "roll" in move] == ["roll 1 2", "roll 6 1"]

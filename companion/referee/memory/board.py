@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from math import dist, inf
 
+from companion.referee.memory.cards import VOTES
 from companion.referee.memory.cover import Cover
 from companion.rules.track import Dice
 from companion.table.geometry import Outline
@@ -108,9 +109,12 @@ class Tower:
         # The fields before the trail.
         self.stood: tuple[int, ...] = ()
         self.seen_at = -inf
+        # In how many views since then it was missing although no field was hidden.
+        self.overlooked = 0
 
-    def see(self, fields: tuple[int, ...], now: float) -> None:
+    def see(self, fields: tuple[int, ...], now: float, *, in_sight: bool) -> None:
         self.visible = bool(fields)
+        self.overlooked = 0 if fields else self.overlooked + in_sight
         if not fields:
             return
         if fields != self.fields:
@@ -142,5 +146,10 @@ class Stones:
         track = stones.track if stones else {}
         for colour in {*track, *self._towers}:
             fields = tuple(sorted(set(track.get(colour, ()))))
-            self.tower(colour).see(fields, now)
+            self.tower(colour).see(fields, now, in_sight=stones is not None and not stones.hidden_fields)
         self.seen = stones
+
+    def overlooked(self) -> list[tuple[str, int]]:
+        """The towers that deserve another look, each with the looks that it has had."""
+        towers = self._towers.items()
+        return [(colour, t.overlooked) for colour, t in towers if t.fields and 0 < t.overlooked < VOTES]

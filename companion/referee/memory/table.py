@@ -1,6 +1,7 @@
 """The whole table as remembered, and which places deserve a second look."""
 
 from collections import defaultdict, deque
+from collections.abc import Hashable
 from dataclasses import dataclass
 from math import inf
 
@@ -106,7 +107,14 @@ class TableMemory:
     def field(self, number: int) -> tuple[Outline, ...]:
         return self.view.fields[number : number + 1]
 
-    def doubts(self) -> list[KnownCard]:
+    def doubts(self) -> dict[Hashable, tuple[Outline, ...]]:
+        """The places to look at again. A doubt's key changes with each look at it."""
+        towers: dict[Hashable, tuple[Outline, ...]] = dict.fromkeys(
+            self.stones.overlooked(), self.view.fields
+        )
+        return towers | {(card.id, card.looks): (card.outline,) for card in self._doubtful_cards()}
+
+    def _doubtful_cards(self) -> list[KnownCard]:
         """The cards whose last reading is unclear, missing, or at odds with the ones before."""
         cards = []
         for row in self.rows.rows:
