@@ -137,6 +137,9 @@ class Live:
     def misread(self, foul_id: int, card_id: int | None = None, card: Card | None = None) -> None:
         self._tap(lambda session: session.referee.misread(foul_id, card_id, card))
 
+    def tower_misread(self, foul_id: int, field: int) -> None:
+        self._tap(lambda session: session.referee.tower_misread(foul_id, field))
+
     def judge_now(self) -> None:
         self._tap(lambda session: session.referee.judge_now())
 

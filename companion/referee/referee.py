@@ -195,7 +195,7 @@ class Referee:
         self._judge()
 
     def misread(self, foul_id: int, card_id: int | None = None, card: Card | None = None) -> None:
-        """A card of a foul is really `card`, or none. Without a card, the dice or stones were misread."""
+        """A card of a foul is really `card`, or none. Without a card, the dice were misread."""
         case = self._case
         tops = [case.memory.pile(player).top for player in case.state.players]
         known = next((top for top in tops if top and top.id == card_id), None) or case.memory.rows.find(
@@ -206,6 +206,13 @@ class Referee:
             self.let_stand(foul_id)
         elif self._docket.withdraw(foul_id):
             self._correct(known, card)
+            self._judge()
+
+    def tower_misread(self, foul_id: int, field: int) -> None:
+        """The tower of a foul really stands on `field`."""
+        case = self._case
+        if offence := self._docket.withdraw(foul_id):
+            case.memory.tower(case.state.player(offence.foul.player)).correct(field)
             self._judge()
 
     def judge_now(self) -> None:

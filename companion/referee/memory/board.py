@@ -111,18 +111,26 @@ class Tower:
         self.seen_at = -inf
         # In how many views since then it was missing although no field was hidden.
         self.overlooked = 0
+        # What the camera read when a player corrected it.
+        self._misread: tuple[int, ...] = ()
 
     def see(self, fields: tuple[int, ...], now: float, *, in_sight: bool) -> None:
         self.visible = bool(fields)
         self.overlooked = 0 if fields else self.overlooked + in_sight
         if not fields:
             return
-        if fields != self.fields:
-            self.fields = fields
+        if fields not in (self.fields, self._misread):
+            self.fields, self._misread = fields, ()
             # A second look replaces the first.
             again = self.trail.pop() if self.trail and self.trail[-1].at == now else None
             self.trail = [*self.trail[-_KEPT:], Stand(fields, again.after if again else self.seen_at, now)]
         self.seen_at = now
+
+    def correct(self, field: int) -> None:
+        """A player's word outranks the camera until it reads something new."""
+        self._misread, self.fields = self._misread or self.fields, (field,)
+        last = self.trail.pop() if self.trail else Stand((), -inf, self.seen_at)
+        self.trail.append(replace(last, fields=self.fields))
 
     def account(self, until: float = inf) -> None:
         while self.trail and self.trail[0].at <= until:
