@@ -7,18 +7,28 @@ import click
 
 from companion.camera.protocol import Camera, CameraError, EndOfFramesError
 from companion.cli.status import Status
+from companion.errors import BadInputError
 from companion.live.pictures import keep, picture_of
 from companion.live.recording import Recorder
 from companion.live.session import Session
 from companion.live.watcher import Reader, Sight, Watcher
-from companion.referee.ruling import Foul
+from companion.referee.ruling import Foul, Wait
 from companion.rules.script import summary, write_move
 from companion.store.game import Game
 from companion.store.home import data_home
 from companion.table.geometry import Outline
 from companion.wording import camera as camera_wording
 from companion.wording import picture as picture_wording
-from companion.wording.rulings import foul_text, option_text, question_text, remedy_text, reminder_text
+from companion.wording.rulings import (
+    foul_text,
+    option_text,
+    question_text,
+    remedy_text,
+    reminder_text,
+    waiting_text,
+)
+
+_OBSTACLES = (Wait.BOARD, Wait.HIDDEN_TOWER, Wait.HIDDEN_PILE, Wait.UNKNOWN_LEVEL)
 
 
 class Commentary:
@@ -43,6 +53,8 @@ class Commentary:
             except KeyboardInterrupt:
                 status = Status.INTERRUPTED
                 break
+        if status is Status.DONE and not self._frame:
+            raise BadInputError(f"{camera.description}: no picture could be read")
         self._session.referee.settle()
         self._say_moves()
         self._say_state()
@@ -76,6 +88,8 @@ class Commentary:
                 self._say(question=question_text(question), options=options)
         notes = [("reminder", reminder_text(each)) for each in ruling.reminders]
         notes += [("advice", picture_wording.advice(each)) for each in (view.advice if view else ())]
+        if ruling.waiting and ruling.waiting.what in _OBSTACLES and view and not view.hidden:
+            notes.append(("advice", waiting_text(ruling.waiting, ruling.state)))
         for kind, text in dict.fromkeys(notes):
             self._standing.add((kind, text))
             if (kind, text) not in before:

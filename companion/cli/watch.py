@@ -21,6 +21,7 @@ def command(source: str, game: Path, table: str, deck: str, record: Path | None,
     """Referee a game from a camera, a video or a folder of photos.
 
     Prints each move, foul and question, and the game's state when the source ends or on Ctrl-C.
+    A camera that is missing or busy is waited for.
     """
     from companion.camera.sources import open_camera
     from companion.cli.allocator import return_large_blocks

@@ -1,5 +1,7 @@
 """Whether a game's players can be found at a table."""
 
+from itertools import count
+
 from msgspec.structs import replace
 
 from companion.errors import BadInputError
@@ -22,7 +24,8 @@ def check_seating(state: State, table: TableProfile) -> None:
         raise BadInputError(f"this is a board game, but the table {table.name!r} has no track")
     for player in state.players:
         if player.seat is None:
-            raise BadInputError(f"{player.name} has no seat: add a line like 'seat {player.name} 1'")
+            free = next(seat for seat in count(1) if all(each.seat != seat for each in state.players))
+            raise BadInputError(f"{player.name} has no seat: add a line like 'seat {player.name} {free}'")
         if player.seat > seats:
             raise BadInputError(
                 f"{player.name} has seat {player.seat}, but the table {table.name!r} has {seats} with a pile"

@@ -95,10 +95,10 @@ def _follow_unseen_again(
 ) -> bool:
     """Plays the first of two turns, if the tower was only seen to arrive after the second roll."""
     used = draft.used
-    *earlier, second = [r for r in rolls if r.after >= used.moved and r.at <= arrival.at] or [None]
-    if second is None or second.at <= arrival.after:
+    mine = [roll for roll in rolls if roll.after >= used.moved and roll.at <= arrival.at]
+    if not mine or mine[-1].at <= arrival.after:
         return False
-    first = earlier[-1] if earlier else None
+    first, second = mine[-2] if mine[1:] else None, mine[-1]
     discarded = _discarded_between(draft, first.at if first else max(used.began, arrival.after), second.after)
     way = _by_way_of_again(draft.state, first, second, field) if discarded or (first and unreached) else None
     if way:

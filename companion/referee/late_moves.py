@@ -150,12 +150,14 @@ def _moved_since(case: Case, turn: PastTurn, lines: list[Line], field: int) -> b
     dice = lines[0].move.dice if isinstance(lines[0].move, moves.Roll) else start.dice
     way, in_turn = route(start, dice, field), journal.state.turn == name
     rolled = in_turn and any(roll.at > turn.ended for roll in case.memory.rolls.fresh)
-    if name in case.misplaced:
+    # After a restart, only the log shows that the field was disputed.
+    disputed = isinstance(lines[-1].move, moves.Overrule) and way is not None and dice and not in_turn
+    if name in case.misplaced or disputed:
         if way is None or rolled:
             return False
         # The draws that were made stand, but a further turn that has not begun does not.
         further = Action.AGAIN is turn.last.before.action and turn.last is journal.lines[-1]
-        del case.misplaced[name]
+        case.misplaced.pop(name, None)
         same = further or _hands(start, way) == _hands(start, [line.move for line in lines])
         return (same and journal.rewrite(lines, way)) or _set_field(case, name, field)
     guessed = any(line.shaky for line in lines)

@@ -6,7 +6,7 @@ import pytest
 from companion.rules import parse_script
 from companion.store.profiles import save_table
 from tests.referee.tables import BOARD, CARDS, Players
-from tests.vision.table.tables import CARD_TABLE, furnished
+from tests.vision.table.tables import BOARD_TABLE, CARD_TABLE, furnished
 
 
 class Photographed(Players):
@@ -77,6 +77,19 @@ def test_a_damaged_photo_is_named_and_passed_over(watch, frames, tmp_path):
     assert "2.jpg  move: turnup v15" in done.stdout
 
 
+def test_a_folder_with_no_readable_photo_is_bad_input(watch, tmp_path):
+    (tmp_path / "1.jpg").write_bytes(b"no picture")
+    done = watch(tmp_path)
+    assert (done.returncode, done.stdout, "no picture could be read" in done.stderr) == (2, "", True)
+
+
+def test_it_is_told_when_the_board_is_not_in_the_picture(watch, frames):
+    profile = furnished(BOARD_TABLE)[1]
+    save_table(profile)
+    lines = told(watch(frames / "000.jpg", "--json", script=BOARD, table=profile.name))
+    assert any("board cannot be found" in line.get("advice", "") for line in lines)
+
+
 @pytest.mark.parametrize(
     ("source", "changes", "cause"),
     [
@@ -85,6 +98,7 @@ def test_a_damaged_photo_is_named_and_passed_over(watch, frames, tmp_path):
         ("none", {"table": "unknown"}, "unknown"),
         ("none", {"script": BOARD}, "no track"),
         ("none", {"script": CARDS.replace("Cy 3", "Cy 6")}, "seat 6"),
+        ("none", {"script": CARDS.replace("seat Cy 3", "")}, "'seat Cy 3'"),
         ("none", {"script": CARDS + "add r1 Ann.1"}, "line 8"),
     ],
 )

@@ -27,6 +27,30 @@ def test_a_tower_that_the_roll_does_not_reach(dice, field, reached):
     assert (table.ruling.fouls, table.state.player("Ann").field, table.state.turn) == ((), 1, "Ben")
 
 
+@pytest.mark.parametrize("discarded", [False, True])
+def test_a_misread_tower_is_corrected_while_the_camera_still_misreads_it(discarded):
+    table = Table(BOARD)
+    table.roll(1, 2)
+    table.stones("Ann", 4)
+    if discarded:
+        table.put("Ann", "r1")
+    table.referee.tower_misread(table.foul.id, 2)
+    table.look()
+    if not discarded:
+        table.put("Ann", "r1")
+    assert (table.log, table.ruling.fouls, table.ruling.reminders) == ("roll 1 2; move 2; discard r1", (), ())
+
+
+def test_a_tower_can_be_put_right_after_a_restart():
+    table = Table(BOARD)
+    table.roll(1, 2)
+    table.stones("Ann", 4)
+    table.put("Ann", "r1")
+    table.restart()
+    table.stones("Ann", 2)
+    assert (table.log, table.ruling.reminders) == ("roll 1 2; move 2; discard r1", ())
+
+
 @pytest.mark.parametrize(
     ("groups", "fault"),
     [
