@@ -14,7 +14,8 @@ def reminders(case: Case, *, dealing: bool) -> Iterator[Reminder]:
         return
     before = {each.name: each.before for each in state.last_round.advances} if state.last_round else {}
     for player in state.players:
-        level, fields = stones.levels.get(player.colour or ""), stones.track.get(player.colour or "", ())
+        level, tower = stones.levels.get(player.colour or ""), case.memory.tower(player)
+        fields = tower.fields if tower.visible else ()
         if level not in (None, player.level) and not (dealing and level == before.get(player.name)):
             yield Reminder(Piece.LEVEL_STONE, player.name, level or 0, player.level)
         moving = player.name == state.turn and state.step in BOARD_STEPS

@@ -86,7 +86,8 @@ def test_a_folder_with_no_readable_photo_is_bad_input(watch, tmp_path):
 def test_it_is_told_when_the_board_is_not_in_the_picture(watch, frames):
     profile = furnished(BOARD_TABLE)[1]
     save_table(profile)
-    lines = told(watch(frames / "000.jpg", "--json", script=BOARD, table=profile.name))
+    for_two = "\n".join(line for line in BOARD.replace("Ben Cy", "Ben").splitlines() if "Cy" not in line)
+    lines = told(watch(frames / "000.jpg", "--json", script=for_two, table=profile.name))
     assert any("board cannot be found" in line.get("advice", "") for line in lines)
 
 
