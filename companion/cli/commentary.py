@@ -12,11 +12,12 @@ from companion.live.pictures import keep, picture_of
 from companion.live.recording import Recorder
 from companion.live.session import Session
 from companion.live.watcher import Reader, Sight, Watcher
-from companion.referee.ruling import Foul, Wait
+from companion.referee.ruling import Foul, Wait, Waiting
 from companion.rules.script import summary, write_move
 from companion.store.game import Game
 from companion.store.home import data_home
 from companion.table.geometry import Outline
+from companion.table.table_view import TableView
 from companion.wording import camera as camera_wording
 from companion.wording import picture as picture_wording
 from companion.wording.rulings import (
@@ -88,7 +89,7 @@ class Commentary:
                 self._say(question=question_text(question), options=options)
         notes = [("reminder", reminder_text(each)) for each in ruling.reminders]
         notes += [("advice", picture_wording.advice(each)) for each in (view.advice if view else ())]
-        if ruling.waiting and ruling.waiting.what in _OBSTACLES and view and not view.hidden:
+        if ruling.waiting and ruling.waiting.what in _OBSTACLES and not _hand_passes(ruling.waiting, view):
             notes.append(("advice", waiting_text(ruling.waiting, ruling.state)))
         for kind, text in dict.fromkeys(notes):
             self._standing.add((kind, text))
@@ -131,3 +132,8 @@ class Commentary:
         if text != self._warning:
             click.echo(f"level8: {text}", err=True)
         self._warning = text
+
+
+def _hand_passes(waiting: Waiting, view: TableView | None) -> bool:
+    """Every move hides a tower for a moment."""
+    return waiting.what is Wait.HIDDEN_TOWER and bool(view and view.stones and view.stones.hidden_fields)

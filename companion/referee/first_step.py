@@ -67,9 +67,7 @@ def follow_tower(draft: Draft) -> None:
     if not towers or (len(trail[-1].fields) > 1 and not _rolled_between(rolls, towers[0], trail[-1])):
         if roll and draft.state.step is Step.ROLL:
             draft.play(moves.Roll(roll.dice if roll.sure else None))
-        if memory.view.board_lost:
-            draft.waiting = Waiting(Wait.BOARD)
-        elif not memory.tower(player).visible:
+        if not memory.tower(player).visible:
             draft.waiting = Waiting(Wait.HIDDEN_TOWER if player.colour else Wait.TOUCH, player.name)
         elif trail:
             draft.waiting = Waiting(Wait.CHOICE_OF_FIELD, player.name)

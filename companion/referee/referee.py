@@ -289,6 +289,8 @@ class Referee:
             return Waiting(Wait.SWEEP, state.current.name)
         if state.winner or not self._seen:
             return None
+        if state.setup.has_board and case.memory.view.board_lost:
+            return Waiting(Wait.BOARD)
         if self._rounds.phase is not Phase.PLAYING:
             return Waiting(Wait.DEAL if self._rounds.phase is Phase.DEALING else Wait.ANSWER, state.dealer)
         if case.pending and case.pending[-1].waiting:
