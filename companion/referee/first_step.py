@@ -74,7 +74,9 @@ def follow_tower(draft: Draft) -> None:
         return
     # After a further roll the tower's moves belong to a further turn, unless they put this one right.
     last = [stand for stand in towers if not _rolled_between(rolls, towers[0], stand)][-1]
-    via = [field for stand in trail for field in stand.fields]
+    # A field that was marked beside the one that was taken has not been on the way.
+    passed = (each for each in trail if each in towers or last.fields[0] not in each.fields)
+    via = [field for stand in passed for field in stand.fields]
     dice = roll.dice if roll else None
     proof = roll if roll and roll.sure and draft.used.began <= roll.at < trail[0].at else None
     options = [(stand, route(draft.state, dice, stand.fields[0], via)) for stand in (last, towers[-1])]

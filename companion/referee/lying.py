@@ -160,10 +160,8 @@ def _sort_out(lying: Lying, row: Row, keys: list[Key], joins: dict[KnownCard, Jo
     for card in [card for card in joins if card not in lying.found]:
         if card.covered and (card.counted or not card.confirmed):
             continue
-        twins = (
-            c for c in joins if c in lying.found and c.card == card.card and card.counted and not c.counted
-        )
-        if twin := next(twins, None):
+        twins = (c for c, (key, _) in lying.found.items() if key in keys and c.card == card.card)
+        if card.counted and (twin := next((c for c in twins if not c.counted), None)):
             # Jokers look alike, so the memory may have taken the new one for the old.
             lying.found[card] = lying.found.pop(twin)
             lying.extras.append(Extra(twin, row, joins[card]))

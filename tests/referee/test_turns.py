@@ -3,8 +3,8 @@
 import pytest
 
 from companion.referee.ruling import Topic, Wait
-from companion.rules import Step
-from companion.sim.scene import Spot, Where
+from companion.rules import Step, parse_cards
+from companion.sim.scene import Lie, Spot, Where
 from tests.referee.tables import BOARD, CARDS, Table, after_a_lap
 
 
@@ -156,3 +156,23 @@ def test_after_a_restart_the_place_is_found_from_the_table():
     table.restart()
     assert table.log.endswith("discard b1; add o6 Ann.1; discard r2; discard g2")
     assert (table.state.turn, table.fouls) == ("Cy", {})
+
+
+def test_a_stone_that_only_marked_a_choice_field_has_not_jumped_from_it():
+    table = Table(BOARD + "start Ann field 6")
+    table.roll(1, 6)
+    table.stones("Ann", 7, 12)
+    table.stones("Ann", 12)
+    table.put("Ann", "r1")
+    assert table.log == "roll 1 6; move 12; discard r1"
+
+
+def test_a_joker_is_added_in_its_own_turn_although_another_moves_to_a_second_line():
+    table = Table(CARDS + "start Ann level 5")
+    table.lay("Ann", "J b6 v7 b8 J o10 g11")
+    table.tidy("Ann", 0, lie=Lie.WRAPPED, cards=parse_cards("J b6 v7 b8 J o10 g11 r12 r13"))
+    for name, card in (("Ann", "r1"), ("Ben", "g1"), ("Cy", "b1")):
+        table.put(name, card)
+    table.tidy("Ann", 0, cards=parse_cards("J J b6 v7 b8 J o10 g11 r12 r13"))
+    table.put("Ann", "r2")
+    assert "discard b1; add J=4 Ann.1" in table.log
