@@ -1,6 +1,7 @@
 """What the camera overlooks or imagines for a while brings no false foul and no wrong move."""
 
 from dataclasses import replace
+from itertools import count
 
 from companion.rules import parse_card
 from companion.sim.scene import Lie, Spot, Where
@@ -132,3 +133,28 @@ def test_each_roll_goes_to_its_turn_while_a_tower_is_out_of_sight():
     table.stones("Ben", 4)
     table.put("Ben", "g1")
     assert [move for move in table.log.split("; ") if "roll" in move] == ["roll 1 2", "roll 6 1"]
+
+
+def test_a_joker_that_is_added_where_another_groups_joker_lay_is_new():
+    def side_by_side(view):
+        """One fan after the other, so that a longer first group pushes the second along."""
+        places = count(0, 20)
+
+        def moved(card):
+            left = next(places) - card.outline[0][0]
+            return replace(card, outline=tuple((x + left, y) for x, y in card.outline))
+
+        groups = tuple(replace(each, cards=tuple(map(moved, each.cards))) for each in view.seats[0].groups)
+        return replace(view, seats=(replace(view.seats[0], groups=groups), *view.seats[1:]))
+
+    table = Table(CARDS)
+    table.misread = side_by_side
+    table.lay("Ann", "y1 g2 g3", "J g4 b5")
+    table.put("Ann", "r1")
+    table.lay("Ben", "r7 g8 b9", "y11 o12 v13")
+    table.blind = True
+    table.lay("Ann", "y1 g2 g3 J", "J g4 b5")
+    table.blind = False
+    table.look()
+    table.put("Ben", "g1")
+    assert table.log.endswith("add J=4 Ann.1; discard g1")

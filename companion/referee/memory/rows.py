@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import dist
 from typing import NamedTuple
 
-from companion.referee.memory.cards import KnownCard
+from companion.referee.memory.cards import KnownCard, is_clear
 from companion.referee.memory.cover import Cover
 from companion.referee.memory.holes import Hole, find_hole
 from companion.rules.cards import KEEP_CARD, SKIP, Card
@@ -191,14 +191,15 @@ def _match(fresh: list[_Fresh], old: list[Row], px_per_mm: float) -> dict[int, K
     """For each reading, by its `id`, the remembered card that it shows."""
     pairs = []
     for cards, _, _ in fresh:
+        kin = [row for row in old if _may_be_one_row(cards, row)]
         for seen in cards:
             at, card, rivals = seen.at, seen.card, [each.card for each in seen.readings[1:]]
             for row in old:
                 for known in row.cards:
                     away = dist(at, known.at) / px_per_mm
-                    if card and card == known.card and (card.is_number or away < _SLIDE_MM):
+                    if card and card == known.card and (card.is_number or (away < _SLIDE_MM and row in kin)):
                         pairs.append((0, away, id(seen), known))
-                    elif known.covered:
+                    elif known.covered or row not in kin:
                         continue
                     elif away < _NEAR_MM and (card is None or known.card in rivals or not known.clear):
                         pairs.append((1, away, id(seen), known))
@@ -211,3 +212,10 @@ def _match(fresh: list[_Fresh], old: list[Row], px_per_mm: float) -> dict[int, K
             matches[reading] = known
             taken.add(known)
     return matches
+
+
+def _may_be_one_row(cards: Sequence[SeenCard], row: Row) -> bool:
+    """Groups that lie side by side shift into each other's places, and only their numbers tell them apart."""
+    now = {seen.card for seen in cards if seen.card and seen.card.is_number and is_clear(seen)}
+    before = {known.card for known in row.cards if known.card and known.card.is_number and known.clear}
+    return len(now) < 2 or len(before) < 2 or not now.isdisjoint(before)
