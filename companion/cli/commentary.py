@@ -29,7 +29,7 @@ from companion.wording.rulings import (
     waiting_text,
 )
 
-_OBSTACLES = (Wait.BOARD, Wait.HIDDEN_TOWER, Wait.HIDDEN_PILE, Wait.UNKNOWN_LEVEL)
+_OBSTACLES = (Wait.BOARD, Wait.HIDDEN_TOWER, Wait.HIDDEN_PILE, Wait.UNCLEAR_CARD, Wait.UNKNOWN_LEVEL)
 
 
 class Commentary:

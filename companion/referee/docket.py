@@ -22,6 +22,8 @@ class Docket:
         self.unclear: dict[int, Unclear] = {}
         # The places that must be looked at again before a foul is called.
         self.to_check: list[Outline] = []
+        # Levels that look short at the end of their turn, and may go on under a hand.
+        self.half_hidden: list[Foul] = []
         self._checked: set[Hashable] = set()
         self._closed: set[Hashable] = set()
 
@@ -32,6 +34,7 @@ class Docket:
     def update(self, found: Iterable[Offence | Unclear], now: float, *, impatient: bool) -> None:
         """`found` is all that is wrong with the table now. What is no longer among it has been put right."""
         called, unclear, keys, self.to_check = {}, {}, set(), []
+        self.half_hidden = []
         for each in found:
             if isinstance(each, Unclear):
                 asked = self.unclear.get(each.card.id)
@@ -42,6 +45,8 @@ class Docket:
                 called[each.key] = replace(each, foul=self.called[each.key].foul)
             elif self._is_due(each, now, impatient) and self._is_proven(each):
                 called[each.key] = replace(each, foul=replace(each.foul, id=next(_foul_ids)))
+            elif each.veiled and each.before:
+                self.half_hidden.append(each.foul)
         self.called, self.unclear = called, unclear
         self._checked &= keys
         self._closed &= keys

@@ -83,7 +83,8 @@ def _afterthought(case: Case, card: KnownCard) -> list[PastTurn]:
     if state.setup.has_board:
         idle = memory.tower(state.current).visible and not stands(case.blank(), state.current)
         return [last] if idle and not any(roll.at > last.ended for roll in memory.rolls.fresh) else []
-    soon = memory.broken <= last.ended and card.since - last.ended <= _AFTERTHOUGHT_SECONDS
+    seen_late = memory.pile(last.last.before.current).hidden_before(last.ended) > _AFTERTHOUGHT_SECONDS
+    soon = memory.broken <= last.ended and card.since - last.ended <= _AFTERTHOUGHT_SECONDS and not seen_late
     return [last] if soon and memory.drawn <= last.ended else []
 
 

@@ -295,6 +295,8 @@ class Referee:
             return Waiting(Wait.DEAL if self._rounds.phase is Phase.DEALING else Wait.ANSWER, state.dealer)
         if case.pending and case.pending[-1].waiting:
             return case.pending[-1].waiting
+        if level := next(iter(self._docket.half_hidden), None):
+            return Waiting(Wait.UNCLEAR_CARD, level.player, place=level.place)
         pile = case.memory.pile(state.current)
         if case.memory.seat(state.current) is None:
             return Waiting(Wait.TOUCH, state.current.name)

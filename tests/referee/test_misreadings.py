@@ -3,11 +3,12 @@
 from dataclasses import replace
 from itertools import count
 
-from companion.rules import parse_card
+from companion.referee.ruling import Wait
+from companion.rules import parse_card, refusals
 from companion.sim.scene import Lie, Spot, Where
 from companion.table.table_view import LyingDie
 from companion.table.view import Reading, SeenCard, SeenDie
-from tests.referee.tables import BOARD, CARDS, Table
+from tests.referee.tables import BOARD, CARDS, Table, after_a_lap
 
 
 def flawless(view):
@@ -158,3 +159,25 @@ def test_a_joker_that_is_added_where_another_groups_joker_lay_is_new():
     table.look()
     table.put("Ben", "g1")
     assert table.log.endswith("add J=4 Ann.1; discard g1")
+
+
+def test_a_card_soon_after_a_discard_that_was_seen_late_is_the_next_players():
+    table = after_a_lap()
+    table.change(glasses=(Spot(Where.PILE, 0),))
+    table.put("Ann", "r2")
+    table.draw()
+    table.rest(5)
+    table.change(glasses=())
+    table.lay("Ann", "r3 g4 b5 o6", "y10 o11 v12")
+    table.put("Ben", "g2")
+    assert (table.foul.player, type(table.foul.refusal)) == ("Ben", refusals.NotLaid)
+
+
+def test_a_level_that_stays_half_hidden_after_its_turn_is_waited_for():
+    table = Table(CARDS)
+    table.change(glasses=(Spot(Where.GROUP, 0, 1),))
+    table.lay("Ann", "r3 g4 b5", "y10 o11 v12")
+    table.put("Ann", "r1")
+    assert (table.ruling.waiting.what, table.ruling.waiting.player) == (Wait.UNCLEAR_CARD, "Ann")
+    table.change(glasses=())
+    assert (table.state.player("Ann").laid, table.ruling.waiting.what, table.quiet) == (True, Wait.PLAY, True)

@@ -158,6 +158,10 @@ class Pile:
             for since, until in self._spells
         )
 
+    def hidden_before(self, time: float) -> float:
+        """For how long the pile had been out of sight, if it came into view just then."""
+        return next((until - since for since, until in self._spells if until == time), 0)
+
     def long_hidden(self, now: float) -> bool:
         return self._hidden_from is not None and now - self._hidden_from > _LONG_HIDDEN_SECONDS
 
