@@ -175,6 +175,7 @@ def test_a_card_soon_after_a_discard_that_was_seen_late_is_the_next_players():
 
 def test_a_level_that_stays_half_hidden_after_its_turn_is_waited_for():
     table = Table(CARDS)
+    table.lay("Ann", "r3 g4 b5")
     table.change(glasses=(Spot(Where.GROUP, 0, 1),))
     table.lay("Ann", "r3 g4 b5", "y10 o11 v12")
     table.put("Ann", "r1")
