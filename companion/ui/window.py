@@ -7,9 +7,12 @@ import shutil
 import tempfile
 
 from companion.errors import BadInputError
+from companion.ui.display_room import display_room
 
 DESKTOP_SIZE = (1280, 720)
 SMALLEST_SIDE = 480
+# What a desktop may need of a small display for its title bar.
+TITLE_BAR = 80
 FRAMES_PER_SECOND = 30
 NO_DISPLAY = (
     "there is no display to show the touchscreen on; start it on the desktop or on a Pi with a screen, "
@@ -43,6 +46,8 @@ def open_window(
     logging.getLogger("kivy").addHandler(logging.NullHandler())
     bare = driver.lower() == "kmsdrm"
     _configure(size, fullscreen or bare, rotation)
+    if not (fullscreen or bare or driver == "offscreen"):
+        _fit_display(size)
     _choose_touch_source(bare)
     try:
         from kivy.core.window import Window
@@ -80,6 +85,22 @@ def _configure(size: tuple[int, int], fullscreen: bool, rotation: int) -> None:
     }
     Config.setall("graphics", graphics)
     Config.set("kivy", "exit_on_escape", 0)
+
+
+def _fit_display(size: tuple[int, int]) -> None:
+    """A display that is too small for `size` is filled."""
+    from kivy.config import Config
+
+    width, height = display_room() or size
+    if width < size[0] or height < size[1]:
+        graphics = {
+            "width": width,
+            "height": height,
+            "minimum_width": min(SMALLEST_SIDE, width),
+            "minimum_height": min(SMALLEST_SIDE, height - TITLE_BAR),
+            "window_state": "maximized",
+        }
+        Config.setall("graphics", graphics)
 
 
 def _choose_touch_source(without_desktop: bool) -> None:

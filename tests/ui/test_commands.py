@@ -40,10 +40,10 @@ def running(*command, **options):
 
 
 @pytest.fixture
-def display():
+def display(request):
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("Xvfb and xdotool are needed")
-    screen = "{}x{}x24".format(*DESKTOP_SIZE)
+    screen = "{}x{}x24".format(*getattr(request, "param", DESKTOP_SIZE))
     with running(
         "Xvfb", "-displayfd", "1", "-screen", "0", screen, stdout=subprocess.PIPE, text=True
     ) as server:
@@ -73,6 +73,23 @@ def test_real_clicks_on_a_turned_screen_and_a_resume_after_a_kill(display, switc
     finger.tap("Resume")
     assert finger.sees("Ben, your turn")
     assert len(finger.game.snapshot.history) == 1
+
+
+@pytest.mark.parametrize(
+    ("display", "size"),
+    [((800, 480), "800x480"), ((720, 1280), "720x1280"), ((1400, 900), "1280x720")],
+    indirect=["display"],
+)
+def test_the_window_is_no_larger_than_the_display(display, size, home):
+    env = {**os.environ, "DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
+    log = home / "logs" / "level8.log"
+    with running(Path(sys.executable).with_name("level8"), "play", "--camera", "none", env=env) as program:
+        wait_for(lambda: log.exists() and "touchscreen is up" in log.read_text())
+        window = subprocess.check_output(["xdotool", "search", "--pid", str(program.pid)], env=env, text=True)
+        ask = ["xdotool", "getwindowgeometry", window.strip()]
+        geometry = subprocess.check_output(ask, env=env, text=True)
+    assert f"Geometry: {size}" in geometry
+    assert "-" not in geometry
 
 
 def test_the_demo_calls_a_foul_pauses_and_leaves_the_owners_data_alone(window, offscreen, home):
