@@ -239,3 +239,12 @@ def test_a_game_is_deleted_only_when_confirmed(resume):
     finger.tap("bin", "Delete", "back")
     assert not GameStore().games()
     assert not finger.button("Resume")
+
+
+def test_the_question_about_an_unknown_board_can_be_cancelled(switch_on):
+    finger = switch_on()
+    finger.tap("New game", "Start")
+    assert finger.sees("The board is not known yet")
+    finger.tap("Cancel")
+    assert finger.button("Start")
+    assert finger.game.state is None

@@ -35,7 +35,7 @@ class Shade(Drawn, AnchorLayout):
 
 
 class Dialog(Page):
-    """Any of its options closes it."""
+    """Any of its options closes it. "Cancel" is added unless one of them does nothing else."""
 
     floats = True
 
@@ -43,17 +43,20 @@ class Dialog(Page):
         self, shell: Shell, title: str, text: str, options: Sequence[Option], icon: str = ""
     ) -> None:
         super().__init__(shell)
+        if not any(option.enabled and option.action is None for option in options):
+            options = [Option(_("Cancel")), *options]
         self.title, self.options, self.icon = title, options, icon
         self.text = text if len(text) <= LONGEST_DETAIL else text[:LONGEST_DETAIL] + "…"
 
     def build(self) -> None:
         buttons = [_button(self, option) for option in self.options]
+        in_a_row = len(buttons) <= (3 if self.wide else 2)
         sign = Drawing(lambda pen, box: pen.icon(self.icon, box.middle, box.height, GOLD))
         card = Stack(
             sized(sign, height=44) if self.icon else None,
             Paragraph(self.title, 26, bold=True, align="center"),
             Paragraph(self.text, 18, align="center") if self.text else None,
-            bar(*buttons, height=60) if self.wide or len(buttons) < 3 else grid(buttons, 1, 60),
+            bar(*buttons, height=60) if in_a_row else grid(buttons, 2 if self.wide else 1, 60),
             gap=14,
             pad=20,
             fill=PANEL,
@@ -95,7 +98,7 @@ def tell(shell: Shell, title: str, text: str = "", icon: str = "warning") -> Non
 
 
 def confirm(shell: Shell, title: str, text: str, yes: str, action: Callable[[], object]) -> None:
-    shell.open(Dialog(shell, title, text, [Option(_("Cancel")), Option(yes, action, fill=RED)]))
+    shell.open(Dialog(shell, title, text, [Option(yes, action, fill=RED)]))
 
 
 def tell_trouble(shell: Shell, trouble: Trouble) -> None:
