@@ -10,6 +10,7 @@ import numpy as np
 
 from companion.camera.protocol import Picture
 from companion.referee.ruling import Foul, ReadCard
+from companion.rules.refusals import FieldNotReached
 from companion.store.atomic import StorageError, write_atomically
 from companion.table.geometry import Outline
 from companion.table.outlines import bounds
@@ -19,6 +20,8 @@ _log = logging.getLogger(__name__)
 
 BLANK = (150, 110, 80)
 _MARGIN_MM = 35
+# Round a misplaced tower, in widths of its field.
+_TOWER_MARGIN = 3
 _LONGEST_SIDE = 1000
 _MARK = (40, 40, 230)
 # At about 100 kB each.
@@ -44,10 +47,12 @@ def jpeg(picture: Picture, quality: int = 90) -> bytes:
 
 
 def picture_of(foul: Foul, picture: Picture, view: TableView) -> FoulPicture | None:
-    points = [point for outline in (*foul.culprits, *foul.place) for point in outline]
+    # A tower's old field and the dice may lie across the table, and would shrink it to a speck.
+    close_up = isinstance(foul.refusal, FieldNotReached) and any(foul.culprits)
+    points = [point for outline in (*foul.culprits, *(() if close_up else foul.place)) for point in outline]
     if not points:
         return None
-    margin = _MARGIN_MM * view.px_per_mm
+    margin = _TOWER_MARGIN * np.ptp(points, axis=0).max() if close_up else _MARGIN_MM * view.px_per_mm
     left, top, right, bottom = np.maximum(
         np.add(bounds(points), (-margin, -margin, margin, margin)), 0
     ).astype(int)

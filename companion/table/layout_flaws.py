@@ -31,6 +31,13 @@ _FATAL = {
     FlawKind.LEVEL_OVERLAPS,
     FlawKind.FIELDS_TOO_SMALL,
 }
+_OF_SEATING = {
+    FlawKind.SEAT_WITHOUT_ROOM,
+    FlawKind.SEAT_OUTSIDE,
+    FlawKind.SEATS_OVERLAP,
+    FlawKind.SEATS_ANTICLOCKWISE,
+    FlawKind.PILE_OUTSIDE,
+}
 
 
 @dataclass(frozen=True)
@@ -43,3 +50,8 @@ class Flaw:
     @property
     def fatal(self) -> bool:
         return self.kind in _FATAL
+
+    @property
+    def of_seating(self) -> bool:
+        """Of the seats or piles, not of the board."""
+        return self.kind in _OF_SEATING

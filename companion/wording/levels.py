@@ -58,14 +58,6 @@ def _counted(part: Part, count: int) -> str:
     return (common.get(part) or others[part.kind]).format(count=count, size=part.size)
 
 
-def group_name(group: Group) -> str:
-    if group.colour:
-        return _("colour group in {colour}").format(colour=colour_name(group.colour))
-    if group.kind is Kind.SET:
-        return _("set of {number}s").format(number=group.low)
-    return _("run from {low} to {high}").format(low=group.low, high=group.high)
-
-
 def accepts_text(group: Group) -> str:
     """What may be added, in a few words."""
     if group.colour:

@@ -17,7 +17,7 @@ from companion.wording.levels import level_name
 def move_text(move: moves.Move, turn: str | None) -> str:
     """`turn` is the player whose turn it was."""
     if isinstance(move, moves.Overrule):
-        return _("Allowed by the table: {move}").format(move=move_text(move.move, turn))
+        return _("Counted as it lies: {move}").format(move=move_text(move.move, turn))
     facts: dict[str, Any] = {
         key: card_name(fact) if isinstance(fact, Card) else fact for key, fact in asdict(move).items()
     }

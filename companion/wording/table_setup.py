@@ -25,6 +25,22 @@ def describe(flaw: Flaw) -> str:
     }[flaw.kind].format(*flaw.numbers, expected=JOKER_FIELDS)
 
 
+def how_to_mend(flaw: Flaw) -> str:
+    """On the touchscreen. Empty where `describe` says it already."""
+    match flaw.kind:
+        case FlawKind.JOKER_COUNT | FlawKind.NO_ACTION:
+            return _("Tap a field to change its action.")
+        case FlawKind.TRACK_ANTICLOCKWISE:
+            return _("Take a new picture, and tap the track clockwise.")
+        case FlawKind.FIELDS_TOO_SMALL | FlawKind.TRACK_UNSEEN:
+            return ""
+        case FlawKind.PILE_OUTSIDE:
+            return _("Drag it into the picture.")
+    if flaw.of_seating:
+        return _("Drag the corners, or change the number of seats.")
+    return _("Drag each ring onto its field, or take a new picture.")
+
+
 def taught(table: TableProfile) -> str:
     seats = len(table.places.seats)
     if not table.has_board:

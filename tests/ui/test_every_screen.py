@@ -8,7 +8,9 @@ import pytest
 from tools.screenshots import SIZES, stops
 
 
-@pytest.mark.parametrize("tour", ["before_the_game", "board_game", "card_game", "levels_only"])
+@pytest.mark.parametrize(
+    "tour", ["before_the_game", "board_game", "card_game", "levels_only", "taught_table"]
+)
 @pytest.mark.parametrize(
     ("language", "size"), [("de", "800x480"), ("it", "720x1280"), ("nl", "800x480"), ("en", "1280x720")]
 )

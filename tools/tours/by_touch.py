@@ -128,6 +128,7 @@ def _misplaced_tower(finger: Finger) -> Iterator[str]:
     foul = Foul(name, move, refusal, (Remedy(Do.MOVE_TOWER, name, fields=refusal.reached),))
     show(finger, state, {"fouls": (foul,)})
     yield "wrong-field"
+    yield from visit(finger, tower_misread=lambda: finger.button(_("The camera misread")).action())
     show(finger, state, {"question": Question(Topic.WHICH_FIELD, refusal.reached, name)})
     yield "which-field"
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from math import dist
 
+from msgspec.structs import replace
+
 from companion.camera.protocol import Picture
-from companion.live.snapshot import FoulPicture
+from companion.live.pictures import FoulPicture, picture_of
 from companion.referee.ruling import Do, Foul, ReadCard, Remedy
 from companion.rules import (
     Action,
@@ -14,16 +16,22 @@ from companion.rules import (
     moves,
     parse_cards,
     parse_level,
+    refusals,
 )
+from companion.rules.engine import apply_all
+from companion.rules.script import write_header
 from companion.sim.layouts import render_level
 from companion.sim.scene import LaidGroup, Scene, SeatScene
 from companion.sim.setups import invented_setup
 from companion.sim.studio import Setup as Filming
 from companion.sim.studio import Studio
 from companion.table.layout import Places
+from companion.table.outlines import disc
+from companion.table.table_view import TableView
 from companion.ui.screens import camera_steps, table_steps
 from companion.ui.screens.camera_view import CameraView
 from companion.ui.screens.check import Check
+from companion.ui.screens.player_sheet import Seats
 from companion.wording.actions import action_name
 from companion.wording.language import _
 from tools.finger import Finger
@@ -104,3 +112,39 @@ def set_up(finger: Finger) -> Iterator[str]:
     shell.open(CameraView(shell))
     finger.wait(lambda: shell.page.ids.picture.photo)
     yield "camera-view"
+
+
+def taught_table(finger: Finger) -> Iterator[str]:
+    """Six players at four seats, and a board with too many joker fields."""
+    shell, studio = finger.shell, Studio(Filming())
+    table = studio.profile()
+    track = tuple(
+        replace(each, action="joker") if n < 4 else each for n, each in enumerate(table.places.track)
+    )
+    _look_at(finger, studio.empty())
+    shell.services.preferences.table = replace(table, places=replace(table.places, track=track))
+    shell.services.preferences.change(last_game=write_header(long_named("board")))
+    finger.tap(_("Set-up"), _("Board"))
+    yield "board-warning"
+    finger.tap("back", "back", _("New game"))
+    yield "too-few-seats"
+    start(finger, long_named("board"))
+    yield "turned-track"
+    yield from visit(finger, too_few_seats_in_game=lambda: shell.open(Seats(shell)))
+
+    state = moves_until("board", 0, Step.ROLL)[1]
+    state = apply_all(state, [moves.Roll(None)])
+    assert not isinstance(state, Refusal)
+    name, move = state.current.name, moves.MoveTo(((state.current.field or 0) + 20) % len(track))
+    refusal = apply(state, move)
+    assert isinstance(refusal, refusals.FieldNotReached)
+    fields = tuple(disc(field.at, field.radius) for field in track)
+    remedy = Remedy(Do.MOVE_TOWER, name, fields=refusal.reached)
+    foul = Foul(name, move, refusal, (remedy,), (fields[move.field],), fields[:1], id=1)
+    picture = studio.picture(Scene((SeatScene(),) * 4, track={"red": (move.field,)}))
+    show(finger, state, {"fouls": (foul,)}, pictures={1: picture_of(foul, picture, TableView())})
+    finger.wait(lambda: not shell.services.chores.pending)
+    yield "tower-foul"
+    yield from visit(
+        finger, tower_misread_without_dice=lambda: finger.button(_("The camera misread")).action()
+    )

@@ -17,9 +17,21 @@ DRAG_UNITS = 8
 
 
 class PictureView(Drawn):
-    """`tapped(point)` and `dragged(start, point, finished)` are called if they are set."""
+    """`tapped(point)` and `dragged(start, point, finished)` are called if they are set.
 
-    def __init__(self, photo: Photo | None = None, cards: Sequence[Outlined] = (), **properties: Any) -> None:
+    The whole photo is shown, unless there is a `focus`: then the part round that point fills the widget.
+    """
+
+    def __init__(
+        self,
+        photo: Photo | None = None,
+        cards: Sequence[Outlined] = (),
+        *,
+        focus: Point | None = None,
+        badges: bool = True,
+        **properties: Any,
+    ) -> None:
+        self._focus, self._badges = focus, badges
         self.photo: Photo | None = None
         self.cards = cards
         self.overlay: Callable[[Pen], None] | None = None
@@ -43,12 +55,17 @@ class PictureView(Drawn):
         """Screen pixels for one of the picture's."""
         if self.photo is None:
             return 1.0
-        return float(min(self.width / self.photo.size[0], self.height / self.photo.size[1]))
+        fit = max if self._focus else min
+        return float(fit(self.width / self.photo.size[0], self.height / self.photo.size[1]))
 
     def _centre(self) -> Point:
         if self.photo is None:
             return 0, 0
-        return self.photo.origin[0] + self.photo.size[0] / 2, self.photo.origin[1] + self.photo.size[1] / 2
+        (left, top), (width, height) = self.photo.origin, self.photo.size
+        if self._focus is None:
+            return left + width / 2, top + height / 2
+        (x, y), across, down = self._focus, self.width / self.zoom / 2, self.height / self.zoom / 2
+        return min(max(x, left + across), left + width - across), min(max(y, top + down), top + height - down)
 
     def on_screen(self, point: Point) -> Point:
         x, y = self._centre()
@@ -65,11 +82,19 @@ class PictureView(Drawn):
         if self.photo is None:
             pen.icon("camera", self.box.middle, u(64), SLATE)
             return
-        width, height = self.photo.size
-        pen.texture(self._texture, Box.around(self.box.middle, width * self.zoom, height * self.zoom))
+        self._draw_photo(pen, self.photo)
         self._draw_cards(pen)
         if self.overlay:
             self.overlay(pen)
+
+    def _draw_photo(self, pen: Pen, photo: Photo) -> None:
+        width, height = photo.size[0] * self.zoom, photo.size[1] * self.zoom
+        if self._focus is None:
+            pen.texture(self._texture, Box.around(self.box.middle, width, height))
+            return
+        (left, top), texels = self.on_screen(photo.origin), photo.pixels[0] / width
+        part = self.x - left, self.y - (top - height), self.width, self.height
+        pen.texture(self._texture.get_region(*(round(each * texels) for each in part)), self.box)
 
     def draw_frame(self, pen: Pen, start: Point, end: Point) -> None:
         (left, low), (right, high) = self.on_screen(start), self.on_screen(end)
@@ -94,7 +119,7 @@ class PictureView(Drawn):
                 pin = self._inside(min(outline, key=lambda corner: corner[0] - corner[1]), u(11))
                 pen.disc(pin, u(22), DARK)
                 numeral(pen, str(card.group), pin, u(16), CREAM)
-            if card.tone is not Tone.PLAIN:
+            if self._badges and card.tone is not Tone.PLAIN:
                 badge = self._inside((at[0], at[1] + height / 2 + u(14)), u(13))
                 pen.disc(badge, u(26), card.tone.fill)
                 pen.icon(card.tone.icon, badge, u(20), ink_on(card.tone.fill))

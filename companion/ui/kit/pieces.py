@@ -138,3 +138,8 @@ def draw_level_number(pen: Pen, middle: Point, diameter: float, level: int, *, l
         pen.icon("wreath", middle, 0.9 * diameter, DARK if lit else CREAM)
     else:
         numeral(pen, str(level), middle, 0.72 * diameter, DARK if lit else CREAM)
+
+
+def draw_start_flag(pen: Pen, at: Point, diameter: float) -> None:
+    pen.disc(at, diameter, CREAM)
+    pen.icon("flag", at, 0.66 * diameter, DARK)

@@ -23,6 +23,7 @@ from companion.ui.models.names import STONES, edition_names, side_names
 from companion.ui.page import Page, Sheet
 from companion.ui.screens.dialogs import Dialog, Option, closing, tell
 from companion.ui.screens.keyboard import Keyboard
+from companion.ui.screens.seat_notice import seat_notice
 from companion.ui.screens.track_entry import TrackEntry
 from companion.ui.shell import Shell
 from companion.ui.theme import GOLD, MUTED, PANEL, RAISED, u
@@ -47,7 +48,9 @@ class NewGame(Page):
         if draft.has_room:
             tiles.append(Button(_("Add a player"), self._add, "plus", fill=PANEL))
         tiles += [Widget() for _ in range(PLAYER_COUNTS[-1] - len(tiles))]
-        ids.players.hold(grid(tiles, 2 if self.wide else 1))
+        seats = {player.name: player.seat or 0 for player in draft.players}
+        notice = None if draft.levels_only else seat_notice(self.shell, seats)
+        ids.players.hold(grid(tiles, 2 if self.wide else 1), notice)
         ids.options.hold(
             sized(
                 Button(_("House rules"), lambda: self.shell.open(Rules(self.shell, draft)), "book"), height=54

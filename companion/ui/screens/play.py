@@ -139,7 +139,7 @@ class Play(Page):
 
     def _stage(self, view: TrackView | Goal | tuple[GroupView, ...]) -> Widgets:
         if isinstance(view, TrackView):
-            return [TrackDrawing(view)]
+            return [TrackDrawing(view, self.shell.services.preferences.table)]
         if isinstance(view, Goal):
             return [table_parts.goal_drawing(view)]
         return [table_parts.group_list(view, self._tap_group)]

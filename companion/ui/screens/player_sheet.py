@@ -11,6 +11,7 @@ from companion.rules.setup import HAND_SIZES, LEVELS, name_key
 from companion.rules.track import FIELDS, free_fields
 from companion.ui.kit.boxes import Column, Drawing, Paragraph, bar, grid, sized
 from companion.ui.kit.buttons import Button, icon_button, stepper, switch
+from companion.ui.kit.scroll import Shelves
 from companion.ui.models.names import stone_colours
 from companion.ui.models.seating import joining, moved_on, seats_of
 from companion.ui.page import Sheet
@@ -20,8 +21,9 @@ from companion.ui.screens.level_editor import LevelEditor
 from companion.ui.screens.level_lists import draw_named_level
 from companion.ui.screens.move_entry import MoveEntry
 from companion.ui.screens.move_sheets import draw_name
+from companion.ui.screens.seat_notice import seat_notice
 from companion.ui.shell import Shell
-from companion.ui.theme import MUTED, PANEL
+from companion.ui.theme import MUTED, PANEL, TOUCH
 from companion.wording.language import _
 
 
@@ -159,7 +161,9 @@ class Seats(GameSheet):
                 )
             )
         advice = _("Seats count clockwise. Laid cards and the discard pile move with their player.")
-        return [Paragraph(advice, 16, colour=MUTED), Column(*rows, Widget(), gap=6)]
+        levels_only = self.shell.services.preferences.settings.levels_only
+        notice = None if levels_only else seat_notice(self.shell, seats)
+        return [notice or Paragraph(advice, 16, colour=MUTED), Shelves(rows, TOUCH, 54, gap=6)]
 
     def _edit(self, name: str) -> None:
         self.shell.open(PlayerSheet(self.shell, name))

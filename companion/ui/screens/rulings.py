@@ -1,4 +1,4 @@
-"""Fouls, the camera's questions, and correcting a misread card."""
+"""Fouls, the camera's questions, and correcting a misread card or tower."""
 
 from functools import partial
 
@@ -10,11 +10,12 @@ from companion.rules import Card, State, refusals
 from companion.table.geometry import middle
 from companion.table.outlines import contains
 from companion.ui.kit.banner import Banner
-from companion.ui.kit.boxes import Column, Drawing, Row, Text, bar, grid, sized
+from companion.ui.kit.boxes import Column, Drawing, Row, Text, bar, grid, in_rows, sized
 from companion.ui.kit.buttons import Button
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.picture import PictureView
 from companion.ui.kit.pieces import draw_cards
+from companion.ui.kit.scroll import Shelves
 from companion.ui.models.deck_choice import DeckChoice
 from companion.ui.models.message import Message
 from companion.ui.models.photo import Outlined, Photo
@@ -24,7 +25,7 @@ from companion.ui.screens.card_picker import CardKey, card_keys
 from companion.ui.screens.dialogs import closing
 from companion.ui.screens.track import TrackDrawing
 from companion.ui.shell import Shell
-from companion.ui.theme import GOLD, MUTED, RAISED, Tone, u
+from companion.ui.theme import GOLD, MUTED, RAISED, TOUCH, Tone, u
 from companion.wording.actions import field_name
 from companion.wording.language import _
 from companion.wording.rulings import foul_text, option_text, question_text, remedy_text
@@ -38,10 +39,13 @@ def foul_scene(
     live = shell.services.game.live
 
     def misread() -> None:
-        if foul.cards:
+        if _is_of_a_tower(foul):
+            shell.open(TowerMisread(shell, state, foul))
+        elif foul.cards:
             shell.open(Misread(shell, state, foul))
         else:
-            live.misread(foul.id)
+            # A Skip that is not there, or a gap that is none: the move did not happen.
+            live.put_right(foul.id)
 
     texts = list(map(remedy_text, foul.remedies))
     steps = "\n".join(f"{n}. {text}" if len(texts) > 1 else text for n, text in enumerate(texts, 1))
@@ -49,7 +53,7 @@ def foul_scene(
         Banner(Message(_("Foul"), foul_text(foul), Tone.BAD), size_hint_y=1.9 if len(texts) < 2 else 1.2),
         Banner(Message("", steps, icon="undo")) if steps else None,
     )
-    evidence = [PictureView(photo, _marks(seen)) if seen else None, _track_of(state, foul)]
+    evidence = [_picture_of(foul, seen, photo) if seen else None, _track_of(shell, state, foul)]
     picture = Column(*evidence) if any(evidence) else None
     buttons = [
         Button(_("We have put it right"), partial(live.put_right, foul.id), "tick", fill=GOLD),
@@ -62,13 +66,25 @@ def foul_scene(
     return [Column(picture, words), sized(buttons[0], height=60), bar(*buttons[1:], height=60)]
 
 
-def _track_of(state: State, foul: Foul) -> Widget | None:
+def _is_of_a_tower(foul: Foul) -> bool:
+    return isinstance(foul.refusal, refusals.FieldNotReached)
+
+
+def _picture_of(foul: Foul, seen: FoulPicture, photo: Photo | None) -> Widget:
+    if _is_of_a_tower(foul) and seen.culprits:
+        # Fields lie so close together that a badge would cover the next one.
+        return PictureView(photo, _marks(seen), focus=middle(seen.culprits[0]), badges=False)
+    return PictureView(photo, _marks(seen))
+
+
+def _track_of(shell: Shell, state: State, foul: Foul, *, all_numbered: bool = False) -> Widget | None:
     """Shows where a misplaced tower belongs."""
     if not isinstance(foul.refusal, refusals.FieldNotReached):
         return None
     wrong, reached = foul.refusal.field, foul.refusal.reached
-    view = track_view(state, reached, (wrong, *reached) if foul.refusal.dice else (wrong,))
-    return TrackDrawing(view._replace(dice=foul.refusal.dice or (None, None)), size_hint_y=1.5)
+    view = track_view(state, reached, (wrong, *reached) if foul.refusal.dice or all_numbered else (wrong,))
+    view = view._replace(dice=foul.refusal.dice or (None, None))
+    return TrackDrawing(view, shell.services.preferences.table, size_hint_y=1.5)
 
 
 def _marks(seen: FoulPicture) -> list[Outlined]:
@@ -97,8 +113,42 @@ def question_scene(shell: Shell, state: State, question: Question) -> list[Widge
     asked = Banner(Message(question_text(question), "", Tone.DOUBT))
     keys = grid(buttons, min(len(buttons), most))
     if fields:
-        return [bar(asked, height=70), TrackDrawing(track_view(state, fields, fields), size_hint_y=3), keys]
+        view, table = track_view(state, fields, fields), shell.services.preferences.table
+        return [bar(asked, height=70), TrackDrawing(view, table, size_hint_y=3), keys]
     return [bar(asked, card and sized(card, width=80), height=120), keys]
+
+
+class TowerMisread(Sheet):
+    """Either the dice were misread, or the tower stands on one of the fields that they reach."""
+
+    def __init__(self, shell: Shell, state: State, foul: Foul) -> None:
+        super().__init__(shell)
+        self._state, self._foul = state, foul
+
+    def title(self) -> str:
+        return _("What did the camera misread?")
+
+    def content(self) -> list[Widget | None]:
+        live, foul, actions = self.shell.services.game.live, self._foul, self._state.setup.track or ()
+        fields = [
+            Button(
+                str(field),
+                partial(closing, self, live.tower_misread, foul.id, field),
+                actions[field].value,
+                name=f"field {field}",
+                points=24,
+            )
+            for remedy in foul.remedies
+            for field in remedy.fields
+        ]
+        dice = Button(_("The dice"), partial(closing, self, live.misread, foul.id), "die", points=24)
+        answers = Column(
+            sized(dice, height=70),
+            sized(Text(_("Or the tower. It stands on field:"), 20), height=44),
+            Shelves(in_rows(fields, 2 if len(fields) <= 4 else 3), TOUCH, 90),
+        )
+        track = _track_of(self.shell, self._state, foul, all_numbered=True)
+        return [self.split(Column(track), answers, 0.56 if self.wide else 0.42)]
 
 
 class Misread(Sheet):

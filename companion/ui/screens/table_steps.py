@@ -12,7 +12,7 @@ from companion.ui.kit.boxes import Column, Text, sized
 from companion.ui.kit.buttons import icon_button, stepper
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.picture import PictureView
-from companion.ui.kit.pieces import draw_level_number, numeral
+from companion.ui.kit.pieces import draw_level_number, draw_start_flag, numeral
 from companion.ui.models.board_draft import BoardDraft
 from companion.ui.models.message import Message
 from companion.ui.models.table_draft import SeatsDraft, Stage, TableDraft
@@ -128,9 +128,7 @@ class BoardStep(TableStep):
                 pen.disc(at, min(diameter, u(26)), DARK)
                 pen.icon(field.action, at, 0.72 * min(diameter, u(26)))
             if number == START_FIELD:
-                flag = at[0] + 0.45 * diameter, at[1] + 0.45 * diameter
-                pen.disc(flag, u(26), CREAM)
-                pen.icon("flag", flag, u(17), DARK)
+                draw_start_flag(pen, (at[0] + 0.45 * diameter, at[1] + 0.45 * diameter), u(26))
         for number, field in enumerate(board.places.levels, 1):
             draw_level_number(pen, picture.on_screen(field.at), u(26), number)
         if board.stage in (Stage.TRACING, Stage.LEVELS):

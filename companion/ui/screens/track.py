@@ -1,6 +1,8 @@
 """The board's track, with the towers, the fields that the roll reaches, and the dice."""
 
-from math import cos, pi, sin
+from cmath import phase, rect
+from collections.abc import Sequence
+from math import cos, pi, sin, tau
 from typing import Any
 
 from kivy.animation import Animation
@@ -8,8 +10,9 @@ from kivy.properties import NumericProperty
 
 from companion.rules.track import START_FIELD
 from companion.table.geometry import Point
+from companion.table.layout import Field, TableProfile
 from companion.ui.kit.pen import Box, Drawn, Pen
-from companion.ui.kit.pieces import draw_die, draw_stone, numeral
+from companion.ui.kit.pieces import draw_die, draw_start_flag, draw_stone, numeral
 from companion.ui.models.play_view import TrackView
 from companion.ui.theme import CREAM, DARK, GOLD, MUTED, PANEL, RAISED, faded, u
 
@@ -30,12 +33,21 @@ def loop_points(box: Box, count: int) -> tuple[list[Point], float]:
     return points, diameter
 
 
+def start_step(track: Sequence[Field]) -> int:
+    """Which of `loop_points` is the start field, for the loop to lie as the track does in the picture."""
+    turned = sum(-complex(*field.at) * rect(1, -tau * n / len(track)) for n, field in enumerate(track))
+    return round(phase(turned) / tau * len(track))
+
+
 class TrackDrawing(Drawn):
+    """With a taught `table`, it is turned as the camera sees the board."""
+
     tumble = NumericProperty(0)
     redraw_on = ("tumble",)
 
-    def __init__(self, view: TrackView, **properties: Any) -> None:
+    def __init__(self, view: TrackView, table: TableProfile | None = None, **properties: Any) -> None:
         self.view = view
+        self._start = start_step(table.places.track) if table else 0
         super().__init__(**properties)
         if view.reached and not view.numbered and view.dice and all(view.dice):
             self.tumble = 1
@@ -44,7 +56,8 @@ class TrackDrawing(Drawn):
     def draw(self, pen: Pen) -> None:
         view = self.view
         pen.box(self.box, PANEL)
-        points, diameter = loop_points(self.box.inset(u(6)), len(view.actions))
+        points, diameter = loop_points(self.box.inset(u(10)), len(view.actions))
+        points = points[self._start :] + points[: self._start]
         for field, (at, action) in enumerate(zip(points, view.actions, strict=True)):
             if field == START_FIELD:
                 pen.disc(at, 1.16 * diameter, MUTED, u(2))
@@ -56,33 +69,49 @@ class TrackDrawing(Drawn):
             pen.disc(points[field], 1.3 * diameter, CREAM)
             pen.disc(points[field], 1.3 * diameter - u(5), GOLD)
             pen.icon(view.actions[field] or "question", points[field], 0.8 * diameter, DARK)
+        self._draw_dice(pen, *self._room_for_dice(points[START_FIELD], diameter))
         self._draw_towers(pen, points, diameter)
-        self._draw_dice(pen, min(u(72), max(u(40), self.height - 3.6 * diameter)))
+        flag = max(u(20), 0.7 * diameter)
+        draw_start_flag(pen, self._inward(points[START_FIELD], flag / 2 - 0.625 * diameter - u(10)), flag)
         for field in view.numbered:
             self._draw_number(pen, field, points[field], diameter)
 
-    def _draw_number(self, pen: Pen, field: int, at: Point, diameter: float) -> None:
-        """Beside its field, on the inside of the loop."""
+    def _inward(self, at: Point, distance: float, aside: float = 0) -> Point:
+        """From a field towards the inside of the loop."""
         straight = max(0, self.width - self.height) / 2
-        inward = complex(min(max(at[0], self.center_x - straight), self.center_x + straight), self.center_y)
-        way = inward - complex(*at)
-        place = complex(*at) + way / abs(way) * (0.6 * diameter + u(10))
-        pen.disc((place.real, place.imag), u(24), CREAM)
-        numeral(pen, str(field), (place.real, place.imag), u(16), DARK)
+        spine = complex(min(max(at[0], self.center_x - straight), self.center_x + straight), self.center_y)
+        way = spine - complex(*at)
+        place = complex(*at) + way / abs(way) * complex(distance, aside)
+        return place.real, place.imag
+
+    def _draw_number(self, pen: Pen, field: int, at: Point, diameter: float) -> None:
+        place = self._inward(at, 0.6 * diameter + u(10))
+        pen.disc(place, u(24), CREAM)
+        numeral(pen, str(field), place, u(16), DARK)
 
     def _draw_towers(self, pen: Pen, points: list[Point], diameter: float) -> None:
         """Towers that share the start field queue up inside the loop."""
         seen: list[int] = []
         for field, colour in self.view.towers:
-            behind, (x, y) = seen.count(field), points[field]
+            behind, at = seen.count(field), points[field]
             seen.append(field)
             if behind:
                 column, row = divmod(behind - 1, 3)
-                x, y = x + (1.3 + 0.7 * column) * diameter, y + (0, 0.7, -0.7)[row] * diameter
-            draw_stone(pen, (x, y), diameter * (0.68 if behind else 1), colour)
+                at = self._inward(at, (1.3 + 0.7 * column) * diameter, (0, 0.7, -0.7)[row] * diameter)
+            draw_stone(pen, at, diameter * (0.68 if behind else 1), colour)
 
-    def _draw_dice(self, pen: Pen, side: float) -> None:
-        x, y = self.box.middle
+    def _room_for_dice(self, start: Point, diameter: float) -> tuple[Point, float]:
+        """Their middle and a die's side. They make way for the towers that queue at the start."""
+        (x, y), side = self.box.middle, min(u(72), max(u(40), self.height - 3.6 * diameter - u(8)))
+        queue = sum(field == START_FIELD for field, _colour in self.view.towers) > 1
+        if queue and diameter < abs(start[1] - y) < 2.4 * diameter + side / 2:
+            side = u(40)
+            way = max(0, 1.1 * (side + diameter) - abs(start[0] - x))
+            x += way if round(start[0] - x) < 0 else -way
+        return (x, y), side
+
+    def _draw_dice(self, pen: Pen, middle: Point, side: float) -> None:
+        x, y = middle
         if self.view.dice == ():
             pen.icon("die", (x, y), side, faded(MUTED, 0.35))
         for way, value in zip((-1, 1), self.view.dice or (), strict=False):
