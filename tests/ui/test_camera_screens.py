@@ -169,6 +169,21 @@ def test_a_round_led_by_the_camera_with_a_foul_and_a_correction(resume, card_tab
     assert [player.level for player in finger.game.state.players] == [3, 1]
 
 
+def test_a_gap_that_the_camera_misread_leaves_the_group_whole(resume, card_table):
+    studio, table = card_table
+    camera = StillCamera(studio.picture(Scene((seat(), seat(pile="g9")))))
+    finger = resume(GAME, camera=camera, table=table)
+    finger.wait(lambda: finger.game.snapshot.view)
+    camera.show(studio.picture(Scene((seat("r1 g2 b3|y7 y8 v9", "o4"), seat(pile="g9")))))
+    finger.read("Ben, your turn")
+    groups = finger.game.state.player("Ann").groups
+    camera.show(studio.picture(Scene((seat("r1 g2 b3|y7 y8", "o4"), seat(pile="g9 b14")))))
+    finger.read("Foul")
+    finger.tap("The camera misread")
+    assert not finger.game.ruling.fouls
+    assert finger.game.state.player("Ann").groups == groups
+
+
 def test_a_failing_camera_leaves_the_game_playable_by_touch(resume, card_table):
     class Loose(StillCamera):
         plugged_in = False
