@@ -56,7 +56,9 @@ class Overview:
     def bare(self) -> Mask:
         """Where the table shows, and is too dark for a white card to lie there unseen."""
         shades = grey(self.picture)
-        return ~self.clear & mask_of(shades < _DARKER_THAN_CARDS * np.percentile(shades[::3, ::3], 99.5))
+        dark = mask_of(shades < _DARKER_THAN_CARDS * np.percentile(shades[::3, ::3], 99.5))
+        # A card's picture may have the colour of a shadow on the table, but a shadow brings no edges.
+        return dark & ~self.clear & ~(self.faint & self.edges)
 
     @cached_property
     def near_fields(self) -> Mask:
