@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Future
-from typing import Self, TypeVar
+from typing import Self
 
 from companion.camera.protocol import Camera, CameraError, Picture
 from companion.live.desk import Desk, cause_of
@@ -20,8 +20,6 @@ from companion.store.games import GameStore
 from companion.table.deck import DeckProfile
 from companion.table.geometry import Outline
 from companion.table.layout import TableProfile
-
-T = TypeVar("T")
 
 
 class Live:
@@ -83,10 +81,6 @@ class Live:
 
     def request_picture(self) -> Future[Picture]:
         return self._camera_thread.submit(self._eye.picture)
-
-    def run_vision(self, job: Callable[[], T]) -> Future[T]:
-        """Runs a job on the camera's thread, so that no two compete for the processor."""
-        return self._camera_thread.submit(job)
 
     def new_game(self, setup: Setup) -> None:
         self._do(lambda: self._desk.open(self._games.start(setup) if self._games else Game(setup)))

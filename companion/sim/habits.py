@@ -37,9 +37,6 @@ class Habits:
     camera_nudge: float = 0.003
 
 
-TIDY = Habits(*[0] * len(Habits.__slots__))
-
-
 def between_turns(scene: Scene, habits: Habits, random: Random) -> Iterator[tuple[Scene, float]]:
     """Each scene that the table goes through, and for how many seconds."""
     for doing in (_covering, _tidying, _knocking):

@@ -1,9 +1,7 @@
-"""What the screens call editions, sides and stones."""
+"""What the screens call editions and sides, and the colours of stones."""
 
-from companion.rules.cards import Colour
 from companion.rules.editions import EDITIONS
 from companion.rules.state import State
-from companion.wording.cards import colour_name
 from companion.wording.language import _
 
 STONES = ("red", "blue", "green", "yellow", "violet", "orange", "black", "white")
@@ -16,10 +14,6 @@ def edition_names() -> dict[str, str]:
 
 def side_names() -> dict[int, str]:
     return {1: _("One star"), 2: _("Two stars")}
-
-
-def stone_name(colour: str) -> str:
-    return _("white") if colour == "white" else colour_name(Colour(colour))
 
 
 def stone_colours(state: State) -> dict[str, str]:
