@@ -11,6 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from companion.rules.cards import JOKER, NUMBER_CARDS, SKIP
+from companion.rules.setup import STONE_COLOURS
 from companion.sim.board import random_board
 from companion.sim.board_scene import BoardScene, random_position
 from companion.sim.canvas import Picture
@@ -20,7 +21,6 @@ from companion.sim.layouts import render_level
 from companion.sim.optics import photograph
 from companion.sim.stones import random_kind
 from companion.sim.surfaces import random_surface
-from companion.table.layout import STONE_COLOURS
 from companion.vision.dice import DiceReader
 from companion.vision.network import Network
 

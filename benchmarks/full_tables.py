@@ -7,13 +7,14 @@ from msgspec.structs import replace
 from numpy.random import Generator
 
 from companion.rules.cards import JOKER, NUMBER_CARDS, Card
+from companion.rules.setup import STONE_COLOURS
 from companion.sim.deck_design import DeckDesign
 from companion.sim.layouts import teaching_photos
 from companion.sim.scene import Discard, LaidGroup, Scene, SeatScene, Spot, Where
 from companion.sim.studio import Setup, Studio
 from companion.store.profiles import load_deck
 from companion.table.deck import DeckProfile
-from companion.table.layout import STONE_COLOURS, TRACK_FIELDS, TableProfile
+from companion.table.layout import TRACK_FIELDS, TableProfile
 from companion.table.table_view import PileState, TableView
 from companion.table.view import SeenCard
 from companion.vision.board.teaching import teach_table

@@ -12,13 +12,14 @@ from math import dist
 import numpy as np
 from numpy.random import Generator
 
+from companion.rules.setup import STONE_COLOURS
 from companion.sim.board import random_board
 from companion.sim.board_scene import BoardScene, Overhead, random_position
 from companion.sim.canvas import Picture
 from companion.sim.optics import photograph
 from companion.sim.stones import random_kind, random_paint
 from companion.sim.surfaces import random_surface
-from companion.table.layout import STONE_COLOURS, TRACK_FIELDS, Field, Places
+from companion.table.layout import TRACK_FIELDS, Field, Places
 from companion.table.view import SeenStones
 from companion.vision.board.lookalikes import group_lookalikes
 from companion.vision.board.proposal import propose_fields

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from companion.rules.cards import JOKER, NUMBER_CARDS, SKIP, Card
+from companion.rules.setup import STONE_COLOURS
 from companion.sim.arrangements import Pose
 from companion.sim.board_plan import BoardPlan
 from companion.sim.deck_design import DeckDesign
@@ -14,7 +15,7 @@ from companion.sim.scene import Arm, Scene, Spot, Where
 from companion.sim.seating import SEAT_DEPTH_MM, Seating, on_board
 from companion.sim.stones import spots_on
 from companion.sim.things import Die, FlatCard, Glare, Glass, Limb, Print, Stone, Thing
-from companion.table.layout import STONE_COLOURS, Field
+from companion.table.layout import Field
 
 _PILE_CARDS_DRAWN = 5  # Those further down are covered.
 _NUDGE_MM = 20

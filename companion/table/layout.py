@@ -7,6 +7,8 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from companion.rules.setup import STONE_COLOURS
+
 TABLE_PROFILE_VERSION = 1
 TRACK_FIELDS = 28
 LEVEL_FIELDS = 9  # Levels 1-8 and the wreath.
@@ -16,7 +18,6 @@ USUAL_FIELD_RADIUS_MM = 19.0
 
 ActionName = Literal["draw1", "draw2", "again", "swap", "all", "joker", "ask", "show", "choice"]
 ACTION_NAMES: tuple[ActionName, ...] = get_args(ActionName)
-STONE_COLOURS = ("red", "orange", "yellow", "green", "blue", "violet", "black", "white")
 
 # The bounds lie far beyond any camera's picture; they keep absurd numbers out of the geometry.
 _Coordinate = Annotated[float, Meta(ge=-100_000, le=100_000)]

@@ -1,5 +1,6 @@
 """A table that a test plays on step by step, with a referee above it that gets flawless views."""
 
+from abc import ABC, abstractmethod
 from dataclasses import replace
 from itertools import count
 
@@ -31,7 +32,7 @@ start Cy field 20
 SEATS = {"Ann": 0, "Ben": 1, "Cy": 2}
 
 
-class Players:
+class Players(ABC):
     """Changes a scene as players do, and hands each new one to `show`."""
 
     def __init__(self, setup):
@@ -44,8 +45,8 @@ class Players:
             levels={each.colour: each.level or 1 for each in setup.players if each.colour},
         )
 
-    def show(self, scene):
-        raise NotImplementedError
+    @abstractmethod
+    def show(self, scene): ...
 
     def change(self, **changes):
         self.show(replace(self.scene, **changes))

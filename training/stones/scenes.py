@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from companion.rules.setup import STONE_COLOURS
 from companion.sim.board import InventedBoard, random_board
 from companion.sim.board_pen import Ink, Points
 from companion.sim.canvas import Picture, random_colour
@@ -13,7 +14,7 @@ from companion.sim.dice import DiePose, draw_die
 from companion.sim.die_looks import random_die_look, random_lighting
 from companion.sim.optics import add_glare, photograph
 from companion.sim.stones import draw_stone, random_kind, random_paint, spots_on
-from companion.table.layout import STONE_COLOURS, Field
+from companion.table.layout import Field
 from companion.vision.board.light import light_change, white_of
 from companion.vision.board.stone_input import FIELD_RADIUS_PX, side_by_side
 from training.stones import clutter

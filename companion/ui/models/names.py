@@ -4,6 +4,7 @@ from companion.rules.editions import EDITIONS
 from companion.rules.state import State
 from companion.wording.language import _
 
+# In the order in which new players get them.
 STONES = ("red", "blue", "green", "yellow", "violet", "orange", "black", "white")
 
 

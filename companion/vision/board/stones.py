@@ -9,7 +9,8 @@ import numpy as np
 from msgspec import structs
 
 from companion.errors import BadInputError
-from companion.table.layout import STONE_COLOURS, Field, StoneColour, TableProfile
+from companion.rules.setup import STONE_COLOURS
+from companion.table.layout import Field, StoneColour, TableProfile
 from companion.table.view import SeenStones
 from companion.vision.board.lens import Points
 from companion.vision.board.light import Floats, light_change, white_of

@@ -4,7 +4,9 @@ import cv2
 import numpy as np
 from msgspec import structs
 
+from benchmarks.full_tables import taught_deck
 from companion.rules.cards import JOKER, SKIP
+from companion.sim.deck_design import PICTURES
 from companion.sim.scene import Discard, Scene, SeatScene
 from companion.sim.studio import Setup, Studio
 from companion.sim.surfaces import plain
@@ -82,6 +84,14 @@ def test_white_cards_on_a_white_table(monkeypatch):
     studio = Studio(Setup(seats=4, board=False))
     view = TableReader(studio.profile(), load_deck("level8")).read(studio.picture(ROUND))
     assert cards_in(view) == cards_in(Table().read(ROUND))
+
+
+def test_busy_cards_in_the_colour_of_a_shadow_on_the_table():
+    design = replace(PICTURES, seed=100_000)
+    studio = Studio(Setup(seed=306, design=design))
+    picture = studio.picture(Scene((seat("o7 J", "r5 o5 b5"),))).copy()
+    view = TableReader(studio.profile(), taught_deck(design)).read(picture)
+    assert groups(view.seats[0]) == ["o7 J", "r5 o5 b5"]
 
 
 def test_a_table_taught_without_its_scale():
