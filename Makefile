@@ -1,5 +1,7 @@
 PYTHON ?= python3
 export PYTHON
+# A file's tests share slow fixtures, so they stay in one process.
+PARALLEL = --numprocesses auto --maxprocesses 4 --dist loadfile
 
 .PHONY: demo test test-pi lint format checksums wheel clean demo-packages test-packages
 
@@ -7,11 +9,11 @@ demo: demo-packages .venv/ready
 	.venv/bin/level8 demo
 
 test: test-packages .venv/ready-for-tests
-	.venv/bin/pytest $(ARGS)
+	.venv/bin/pytest $(PARALLEL) $(ARGS)
 
 # The same tests on the libraries of Raspberry Pi OS Bookworm. Its numpy has wheels for Python 3.11 only.
 test-pi: test-packages .venv-pi/ready
-	.venv-pi/bin/pytest $(ARGS)
+	.venv-pi/bin/pytest $(PARALLEL) $(ARGS)
 
 lint: .venv/ready-for-tests
 	.venv/bin/ruff check

@@ -8,6 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from companion.camera.capture import open_capture
 from companion.camera.photo import SUFFIXES, read_photo
 from companion.camera.preview import FRAME_SECONDS, preview_of
 from companion.camera.protocol import Camera, CameraError, EndOfFramesError, Frame, Picture, Trouble
@@ -82,9 +83,8 @@ class VideoCamera:
         self.description = str(path)
         if not path.is_file():
             raise BadInputError(f"{path}: no such file")
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
         # As an absolute path, a name with a colon is not taken for an address.
-        self._video = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
+        self._video = open_capture(path.absolute(), cv2.CAP_FFMPEG)
         self._video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         rate = self._video.get(cv2.CAP_PROP_FPS)
         self._rate = rate if 0 < rate <= 1000 else _USUAL_VIDEO_RATE

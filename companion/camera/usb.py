@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from companion.camera.capture import open_capture
 from companion.camera.preview import FRAME_SECONDS, PREVIEW_WIDTH, preview_of
 from companion.camera.protocol import CameraError, Frame, Picture, Trouble
 
@@ -90,8 +91,7 @@ def _open(device: Path) -> cv2.VideoCapture:
         raise CameraError(Trouble.MISSING)
     if not os.access(device, os.R_OK | os.W_OK):
         raise CameraError(Trouble.FORBIDDEN)
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
-    capture = cv2.VideoCapture(str(device.resolve()), cv2.CAP_V4L2)
+    capture = open_capture(device.resolve(), cv2.CAP_V4L2)
     if not capture.isOpened():
         raise CameraError(Trouble.BUSY)
     capture.set(cv2.CAP_PROP_FOURCC, _MJPG)  # Before the size: the large sizes exist only as JPEG.
