@@ -1,5 +1,6 @@
 """Small simulated tables, read through the shipped models."""
 
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -25,9 +26,15 @@ BOARD_TABLE = Furniture(seats=2, board=True)
 
 
 @cache
-def furnished(furniture):
+def _unused(furniture):
     studio = Studio(Setup(furniture.seats, furniture.board, furniture.seed))
     return studio, studio.profile()
+
+
+def furnished(furniture):
+    """A copy, since a studio's noise depends on what it drew before, and so would on the order of tests."""
+    studio, profile = _unused(furniture)
+    return deepcopy(studio), profile
 
 
 def seat(*groups, pile="", **more):

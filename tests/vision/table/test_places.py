@@ -65,7 +65,8 @@ def test_a_waiting_skip_is_told_from_a_discarded_one_and_one_on_the_draw_pile():
 def test_a_joker_discarded_on_a_joker_is_news_and_a_second_look_is_not():
     table = Table()
     first = table.read(with_seat(ROUND, 2, SeatScene(pile=(Discard(JOKER),))))
-    again = with_seat(ROUND, 2, SeatScene(pile=(Discard(JOKER), Discard(JOKER, throw=1))))
+    # This throw lands 5 mm aside. Within 1.6 mm it would pass for the same card.
+    again = with_seat(ROUND, 2, SeatScene(pile=(Discard(JOKER), Discard(JOKER, throw=5))))
     second = table.read(again)
     table.reader.look_again(second.discards[2].outline)
     third = table.read(again)

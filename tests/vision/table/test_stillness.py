@@ -46,7 +46,7 @@ def test_a_lamp_switched_on_changes_no_card():
     table, first = watching()
     views = table.film(replace(ROUND, lamp=True), 6)
     table.reader.look_again()
-    views += table.film(replace(ROUND, lamp=True))
+    views += table.film(replace(ROUND, lamp=True), 6)
     at_rest = [view for view in views if not view.moving]
     assert [cards_in(view) for view in at_rest] == [cards_in(first)] * max(len(at_rest), 1)
     assert [pile.since for pile in at_rest[-1].discards] == [pile.since for pile in first.discards]
