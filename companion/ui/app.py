@@ -1,6 +1,5 @@
 """Joins the screens to the loop that runs the game, and keeps them running."""
 
-import gc
 import logging
 import signal
 import sys
@@ -14,6 +13,7 @@ from kivy.core.window import Window
 
 from companion.live.loop import Live
 from companion.live.snapshot import Snapshot
+from companion.ui.collector import Collector
 from companion.ui.equipment import Equipment
 from companion.ui.models.chores import Chores
 from companion.ui.models.game import Game
@@ -32,17 +32,8 @@ _log = logging.getLogger(__name__)
 TITLE = "Level 8"
 # A second error this soon after the first means that the game's own screen is what fails.
 RELAPSE_SECONDS = 5
+# While another thread computes, the one that draws waits this long after each call into C.
 SWITCH_SECONDS = 0.001
-
-
-def _keep_frames_short() -> None:
-    # A full collection would go through every imported module, and stop the screen for a tenth of a second.
-    if not gc.get_freeze_count():
-        gc.freeze()
-    # Closed pages are cyclic garbage. Collected in many small lots, they stop no frame for long.
-    gc.set_threshold(700, 10, 1)
-    # While another thread computes, the one that draws waits this long after each call into C.
-    sys.setswitchinterval(SWITCH_SECONDS)
 
 
 class Touchscreen(ExceptionHandler):
@@ -71,7 +62,8 @@ class Touchscreen(ExceptionHandler):
         preferences.not_saved = partial(tell_trouble, self.shell)
 
     def __enter__(self) -> "Touchscreen":
-        _keep_frames_short()
+        sys.setswitchinterval(SWITCH_SECONDS)
+        self._collector = Collector(lambda: self.shell.at_rest)
         self.live.start()
         self.live.pause(True)
         self.live.use_profiles(self._equipment.table, self._equipment.deck)
@@ -84,6 +76,7 @@ class Touchscreen(ExceptionHandler):
     def __exit__(self, *_: object) -> None:
         Window.remove_widget(self.shell)
         self.shell.dispose()
+        self._collector.close()
         self.services.chores.close()
         self.live.close()
         self._deliver_soon.cancel()

@@ -34,6 +34,7 @@ class Shell(FloatLayout):
         self._home = home
         self._stale: set[Page] = set()
         self._update_soon = Clock.create_trigger(self._update, -1)
+        self._updated_at = Clock.get_time()
         self._ticking = Clock.schedule_interval(self._tick, TICK_SECONDS)
         Window.clearcolor = theme.TABLE
         self._stage = FloatLayout()
@@ -46,6 +47,11 @@ class Shell(FloatLayout):
     @property
     def page(self) -> Page:
         return self.pages[-1]
+
+    @property
+    def at_rest(self) -> bool:
+        """No page is about to be built, or still fading in."""
+        return not self._update_soon.is_triggered and Clock.get_time() - self._updated_at > FADE_SECONDS
 
     def find(self, kind: type[P]) -> P | None:
         return next((page for page in self.pages if isinstance(page, kind)), None)
@@ -90,6 +96,7 @@ class Shell(FloatLayout):
             event.cancel()
 
     def _update(self, *_: object) -> None:
+        self._updated_at = Clock.get_time()
         first = max((index for index, page in enumerate(self.pages) if not page.floats), default=0)
         shown = self.pages[first:]
         for page in filter(None, (*shown, self.aside)):
