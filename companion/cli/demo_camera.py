@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator
 
 from companion.camera.preview import FRAME_SECONDS, preview_of
 from companion.camera.protocol import EndOfFramesError, Frame, Picture
-from companion.rules import Setup, State
-from companion.sim.director import Director
+from companion.rules import Action, Setup, State
+from companion.rules.track import fields_reached
+from companion.sim.director import Director, Shot
 from companion.sim.events import Foul, What
+from companion.sim.fouls import RECIPES, Moment
 from companion.sim.motion import between
 from companion.sim.scene import Scene
 from companion.sim.studio import Studio
@@ -89,6 +91,17 @@ class DemoCamera:
                 recent.append(shot.event.foul)
             seconds = max(shot.seconds, FOUL_SECONDS if shot.event and shot.event.what is What.FOUL else 0)
             yield from [shot.scene] * max(1, round(seconds / FRAME_SECONDS))
-            if self.foul_wanted and not asked:
-                self.director.request_foul(*(kind for kind in Foul if kind not in recent))
+            if self.foul_wanted and shot.event and not shot.event.foul:
+                self.director.game.withdraw_requests()
+                self.director.request_foul(*(kind for kind in visible_fouls(shot) if kind not in recent))
                 asked = True
+
+
+def visible_fouls(shot: Shot) -> list[Foul]:
+    """A tower's foul shows only beside its dice, and where no `choice` field could have sent it there."""
+    scene, state = shot.scene, shot.event.state if shot.event else None
+    if state and state.dice and scene.dice and not (scene.glasses or scene.glare):
+        reached = fields_reached(state.current.field or 0, state.dice, state.taken_fields)
+        if all((state.setup.track or ())[field] is not Action.CHOICE for field in reached):
+            return list(Foul)
+    return [kind for kind in Foul if RECIPES[kind].moment is not Moment.MOVING]

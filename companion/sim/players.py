@@ -59,6 +59,9 @@ class SimulatedGame:
         """One foul, of whichever of these kinds (or of any) first has a chance. Then it is put right."""
         self._requests.append(kinds or tuple(self._random.sample(list(Foul), len(Foul))))
 
+    def withdraw_requests(self) -> None:
+        self._requests.clear()
+
     def _game(self) -> Iterator[Event]:
         table = self._table
         while True:
