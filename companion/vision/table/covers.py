@@ -16,6 +16,7 @@ _THINNEST_FINGER_MM = 10
 _WIDEST_ARM_MM = 160
 # Anything thinner is a stone, a die or the corner of a card that peeps out of a pile.
 _THINNEST_COVER_MM = 32
+_LONGEST_DIE_MM = 52  # Of a large one with its side face and its shadow. A glass is wider.
 _LEAST_SHARP_SHARE = 0.25  # Of a thing's rim. A shadow or a sheen has no sharp edge at all.
 _VEIL_TINT = 0.05  # Skin on a darker table lifts red by far more than blue.
 _FADING_SHARE = 0.15  # Of a sheen's rim. The rest may run along cards.
@@ -64,11 +65,18 @@ def find_covers(overview: Overview, cards: Mask, deck: DeckProfile) -> Covers:
         elif blob.share(glaring) > _LEAST_BURNT_SHARE:
             glare.append(grid.outline(blob))
             blob.add_to(mask)
-        elif blob.share(overview.near_fields) < _STONES_SHARE and (
+        elif not _is_pieces(blob, overview, exposed) and (
             blob.share(free) < 0.5 or _is_sharp(blob, sharp, exposed)
         ):
             blob.add_to(mask)
     return Covers(mask, tuple(glare), tuple(face_down))
+
+
+def _is_pieces(blob: Blob, overview: Overview, exposed: Mask) -> bool:
+    """A crowd of stones, or a die. A small blob beside a card may be all that shows of a larger cover."""
+    _, radius = cv2.minEnclosingCircle(blob.contour())
+    is_die = 2 * radius * overview.grid.cell_mm < _LONGEST_DIE_MM and blob.share(exposed) == 1
+    return is_die or blob.share(overview.near_fields) >= _STONES_SHARE
 
 
 def _sheen(overview: Overview, things: Mask, sharp: Mask, exposed: Mask) -> Mask:

@@ -3,10 +3,20 @@ from dataclasses import replace
 import pytest
 
 from companion.rules.notation import parse_cards
-from companion.sim.scene import Arm, Spot, Where
+from companion.sim.scene import Arm, Scene, Spot, Where
 from companion.table.outlines import contains
 from companion.table.table_view import Flaw
-from tests.vision.table.tables import BOARD_TABLE, CARD_TABLE, ROUND, TURN, Table, cards_in, groups, tops
+from tests.vision.table.tables import (
+    BOARD_TABLE,
+    CARD_TABLE,
+    ROUND,
+    TURN,
+    Furniture,
+    Table,
+    cards_in,
+    groups,
+    tops,
+)
 
 
 @pytest.mark.parametrize("seed", [0, 2, 10], ids=["wood", "coarse cloth", "checked cloth"])
@@ -54,6 +64,12 @@ def test_dice_that_an_arm_covered_are_not_freshly_rolled():
     table.read(TURN)
     assert len(table.read(replace(TURN, arms=(Arm(0, Spot(Where.DICE)),))).dice) < 2
     assert [lying.since for lying in table.read(TURN).dice] == [0, 0]
+
+
+@pytest.mark.parametrize("roll", [1, 7, 9, 13])
+def test_a_dark_die_with_its_shadow_is_no_cover(roll):
+    view = Table(Furniture(seats=4, board=True, seed=200_000)).read(Scene(dice=(2, 6), rolls=roll))
+    assert (sorted(lying.die.value for lying in view.dice), view.hidden) == ([2, 6], ())
 
 
 def test_a_tower_under_a_hand_is_hidden_and_not_gone():
