@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import count
 
 from companion.referee.ruling import Wait
-from companion.rules import parse_card, refusals
+from companion.rules import parse_card, parse_cards, refusals
 from companion.sim.scene import Lie, Spot, Where
 from companion.table.table_view import LyingDie
 from companion.table.view import Reading, SeenCard, SeenDie
@@ -182,3 +182,26 @@ def test_a_level_that_stays_half_hidden_after_its_turn_is_waited_for():
     assert (table.ruling.waiting.what, table.ruling.waiting.player) == (Wait.UNCLEAR_CARD, "Ann")
     table.change(glasses=())
     assert (table.state.player("Ann").laid, table.ruling.waiting.what, table.quiet) == (True, Wait.PLAY, True)
+
+
+def test_jokers_that_go_far_to_a_second_line_are_not_counted_twice():
+    def second_line_far_off(view):
+        def moved(card):
+            return replace(card, outline=tuple((x + 200 * view.px_per_mm, y) for x, y in card.outline))
+
+        def placed(group):
+            far = len(view.seats[0].groups) > 1 and any(seen.card.is_joker for seen in group.cards)
+            return replace(group, cards=tuple(map(moved, group.cards))) if far else group
+
+        groups = tuple(map(placed, view.seats[0].groups))
+        return replace(view, seats=(replace(view.seats[0], groups=groups), *view.seats[1:]))
+
+    table = Table(CARDS + "start Ann level 5")
+    table.misread = second_line_far_off
+    table.lay("Ann", "v5 v6 y7 g8 y9 v10 J J")
+    for name, card in (("Ann", "r1"), ("Ben", "g1"), ("Cy", "b1")):
+        table.put(name, card)
+    table.tidy("Ann", 0, lie=Lie.WRAPPED)
+    table.tidy("Ann", 0, cards=parse_cards("v5 v6 y7 g8 y9 v10 J J g13"))
+    table.put("Ann", "r2")
+    assert table.log.endswith("discard b1; add g13 Ann.1; discard r2")

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import dist
+from math import dist, inf
 from typing import NamedTuple
 
 from companion.referee.memory.cards import KnownCard, is_clear
@@ -18,7 +18,7 @@ from companion.table.view import SeenCard
 SAME_PLACE_MM = 5
 # The pitch of a fan is about 20 mm, so an unclear card this near may be the one that lay there.
 _NEAR_MM = 30
-# Jokers look alike, so one is followed no further than a group slides.
+# Jokers look alike, so one is followed no further than a group slides, unless its neighbours went along.
 _SLIDE_MM = 150
 _OPEN = 0.85
 _LOSSES_KEPT = 60
@@ -191,15 +191,15 @@ def _match(fresh: list[_Fresh], old: list[Row], px_per_mm: float) -> dict[int, K
     """For each reading, by its `id`, the remembered card that it shows."""
     pairs = []
     for cards, _, _ in fresh:
-        kin = [row for row in old if _may_be_one_row(cards, row)]
+        reaches = {row: _jokers_reach_mm(cards, row) for row in old}
         for seen in cards:
             at, card, rivals = seen.at, seen.card, [each.card for each in seen.readings[1:]]
             for row in old:
                 for known in row.cards:
                     away = dist(at, known.at) / px_per_mm
-                    if card and card == known.card and (card.is_number or (away < _SLIDE_MM and row in kin)):
+                    if card and card == known.card and (card.is_number or away < reaches[row]):
                         pairs.append((0, away, id(seen), known))
-                    elif known.covered or row not in kin:
+                    elif known.covered or not reaches[row]:
                         continue
                     elif away < _NEAR_MM and (card is None or known.card in rivals or not known.clear):
                         pairs.append((1, away, id(seen), known))
@@ -214,8 +214,10 @@ def _match(fresh: list[_Fresh], old: list[Row], px_per_mm: float) -> dict[int, K
     return matches
 
 
-def _may_be_one_row(cards: Sequence[SeenCard], row: Row) -> bool:
+def _jokers_reach_mm(cards: Sequence[SeenCard], row: Row) -> float:
     """Groups that lie side by side shift into each other's places, and only their numbers tell them apart."""
     now = {seen.card for seen in cards if seen.card and seen.card.is_number and is_clear(seen)}
     before = {known.card for known in row.cards if known.card and known.card.is_number and known.clear}
-    return len(now) < 2 or len(before) < 2 or not now.isdisjoint(before)
+    if not now.isdisjoint(before):
+        return inf
+    return _SLIDE_MM if len(now) < 2 or len(before) < 2 else 0

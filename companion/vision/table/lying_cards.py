@@ -21,6 +21,7 @@ _SOLID_MM = 24  # Thicker than a stone or a die.
 _JOIN_MM = 8  # Half the widest gap within a group.
 # Of white cards on a pale table only the marks show. Grown by this much, those of one card meet.
 _FAINT_JOIN_MM = 30
+_SHADOW_MM = 12
 _MARGIN_MM = 6
 _MOST_SKEW = 1.05  # Up to this ratio of a circle's axes, cards are read from the picture as it is.
 _OPEN, _HALF_COVERED = 0.75, 0.5
@@ -99,11 +100,13 @@ class LyingCards:
         grid = overview.grid
         solid = grid.thicker_than(grid.bridged(overview.clear, 8), _SOLID_MM) | grid.fill(self.outlines())
         near_solid = grid.grown(solid, _JOIN_MM)
-        specks = overview.clear & ~near_solid & ~overview.near_fields
+        # A thin corner mark is only faint. So is the rim of a die's shadow, but that lies beside the die.
+        thin = overview.faint & overview.edges & ~grid.grown(overview.clear, _SHADOW_MM)
+        specks = (overview.clear | thin) & ~near_solid & ~overview.near_fields
         faint = grid.blank()
         for blob in blobs(grid.grown(specks, _FAINT_JOIN_MM)):
             extent_mm = max(blob.mask.shape) * grid.cell_mm - 2 * _FAINT_JOIN_MM
-            if extent_mm > self._reader.deck.width / 2 or blob.share(solid):
+            if blob.share(overview.clear) and (extent_mm > self._reader.deck.width / 2 or blob.share(solid)):
                 blob.add_to(faint)
         return list(blobs(near_solid | faint))
 

@@ -87,6 +87,13 @@ def test_white_cards_on_a_white_table(monkeypatch):
     assert cards_in(view) == cards_in(Table().read(ROUND))
 
 
+def test_a_skip_on_a_table_of_the_cards_own_white():
+    studio = Studio(Setup(seats=6, board=False, seed=300_007, size=(3200, 1800)))
+    reader = TableReader(studio.profile(), load_deck("level8"))
+    view = reader.read(studio.picture(Scene((SeatScene(skip=True),) * 6)))
+    assert [each.skip is not None for each in view.seats] == [True] * 6
+
+
 def test_busy_cards_in_the_colour_of_a_shadow_on_the_table():
     design = replace(PICTURES, seed=100_000)
     studio = Studio(Setup(seed=306, design=design))
