@@ -32,13 +32,13 @@ ERRORS = Errors(
     missed=0.001,
     phantom=0.0002,
     die_misread=0.0005,
-    die_missed=0.02,
+    die_missed=0.06,
     die_phantom=0.01,
     tower_misread=0.0002,
     tower_missed=0.01,
 )
 # The seeds below this were used to tune the referee.
-FIRST_SEED = 100_000
+FIRST_SEED = 400_000
 FOULS_PER_TURN = 0.04
 _REACHING_SECONDS, _SETTLING_SECONDS = (0.5, 1.2), 0.4
 EDITIONS = ("board", "cards", "board", "cards-2016")
