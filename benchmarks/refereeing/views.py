@@ -34,7 +34,7 @@ ERRORS = Errors(
     die_misread=0.0005,
     die_missed=0.06,
     die_phantom=0.01,
-    tower_misread=0.0002,
+    tower_misread=0.0025,
     tower_missed=0.01,
 )
 # The seeds below this were used to tune the referee.
