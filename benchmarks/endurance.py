@@ -15,7 +15,7 @@ from statistics import median
 import click
 
 from benchmarks.refereeing.filming import StudioCamera
-from benchmarks.refereeing.views import FIRST_SEED, with_fouls
+from benchmarks.refereeing.views import with_fouls
 from companion.camera.preview import FRAME_SECONDS
 from companion.camera.protocol import CameraError, EndOfFramesError, Frame, Trouble
 from companion.cli.allocator import return_large_blocks
@@ -64,7 +64,7 @@ class Evening(StudioCamera):
         return super().frame()
 
     def _play(self) -> Iterator[float]:
-        for seed in count(FIRST_SEED):
+        for seed in count(100_000):
             setup = invented_setup("board", PLAYERS, seed, tuple(map(Action, self.table.actions)))
             self.live.new_game(setup)
             for shot in with_fouls(Director(setup, seed), setup, seed, FOULS_PER_TURN):
