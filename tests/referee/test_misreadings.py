@@ -205,16 +205,3 @@ def test_jokers_that_go_far_to_a_second_line_are_not_counted_twice():
     table.tidy("Ann", 0, cards=parse_cards("v5 v6 y7 g8 y9 v10 J J g13"))
     table.put("Ann", "r2")
     assert table.log.endswith("discard b1; add g13 Ann.1; discard r2")
-
-
-def test_a_tower_that_is_misread_once_on_arriving_is_no_foul():
-    def on_field_four(view):
-        return replace(view, stones=replace(view.stones, track={**view.stones.track, "red": (4,)}))
-
-    table = Table(BOARD)
-    table.roll(1, 2)
-    misreadings = [on_field_four, flawless]
-    table.misread = lambda view: (misreadings.pop() if misreadings else flawless)(view)
-    table.stones("Ann", 2)
-    assert table.state.player("Ann").field == 2
-    assert table.quiet

@@ -111,17 +111,12 @@ class Tower:
         self.seen_at = -inf
         # In how many views since then it was missing although no field was hidden.
         self.overlooked = 0
-        # The last view changed `fields`, and no further look has borne that out.
-        self.unconfirmed = False
         # What the camera read when a player corrected it.
         self._misread: tuple[int, ...] = ()
 
     def see(self, fields: tuple[int, ...], now: float, *, in_sight: bool) -> None:
         self.visible = bool(fields)
         self.overlooked = 0 if fields else self.overlooked + in_sight
-        self.unconfirmed = (
-            len(fields) == 1 and bool(self.fields) and fields not in (self.fields, self._misread)
-        )
         if not fields:
             return
         if fields not in (self.fields, self._misread):
@@ -161,10 +156,6 @@ class Stones:
             fields = tuple(sorted(set(track.get(colour, ()))))
             self.tower(colour).see(fields, now, in_sight=stones is not None and not stones.hidden_fields)
         self.seen = stones
-
-    def unconfirmed(self) -> list[tuple[str, int]]:
-        """The towers that have just come to a field, each with that field."""
-        return [(colour, tower.fields[0]) for colour, tower in self._towers.items() if tower.unconfirmed]
 
     def overlooked(self) -> list[tuple[str, int]]:
         """The towers that deserve another look, each with the looks that it has had."""

@@ -12,7 +12,6 @@ from companion.referee.memory.piles import Pile
 from companion.referee.memory.rows import Rows
 from companion.rules.cards import KEEP_CARD, SKIP
 from companion.rules.state import Player
-from companion.rules.track import FIELDS
 from companion.table.geometry import Outline
 from companion.table.table_view import Flaw, PileState, SeatView, TableView
 from companion.table.view import SeenCard
@@ -113,10 +112,6 @@ class TableMemory:
         towers: dict[Hashable, tuple[Outline, ...]] = dict.fromkeys(
             self.stones.overlooked(), self.view.fields
         )
-        for colour, field in self.stones.unconfirmed():
-            # A tower that is misread stands on a neighbouring field.
-            near = ((field + step) % len(FIELDS) for step in (-1, 0, 1))
-            towers["arrived", colour, field] = tuple(place for each in near for place in self.field(each))
         return towers | {(card.id, card.looks): (card.outline,) for card in self._doubtful_cards()}
 
     def _doubtful_cards(self) -> list[KnownCard]:
