@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -23,9 +24,10 @@ CARDS = "edition cards-2016\nplayers Ann Ben\n"
 NO_SCREEN = {"DISPLAY": None, "SDL_VIDEODRIVER": None}
 
 
-def wait_for(condition):
+def wait_for(program, condition):
     deadline = time.monotonic() + 120
     while not condition():
+        assert program.poll() is None, "the program has ended"
         assert time.monotonic() < deadline
         time.sleep(0.2)
 
@@ -44,10 +46,15 @@ def display(request):
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("Xvfb and xdotool are needed")
     screen = "{}x{}x24".format(*getattr(request, "param", DESKTOP_SIZE))
-    with running(
-        "Xvfb", "-displayfd", "1", "-screen", "0", screen, stdout=subprocess.PIPE, text=True
-    ) as server:
+    # Xvfb would reset whenever its last client leaves, and drop any that is just connecting.
+    command = ("Xvfb", "-noreset", "-displayfd", "1", "-screen", "0", screen)
+    with running(*command, stdout=subprocess.PIPE, text=True) as server:
         yield f":{server.stdout.readline().strip()}"
+
+
+def is_gold(display, x, y):
+    pixel = ImageGrab.grab(xdisplay=display).getpixel((x, y))
+    return list(pixel) == pytest.approx([255 * value for value in GOLD[:3]], abs=2)
 
 
 def test_real_clicks_on_a_turned_screen_and_a_resume_after_a_kill(display, switch_on, save_game):
@@ -62,10 +69,9 @@ def test_real_clicks_on_a_turned_screen_and_a_resume_after_a_kill(display, switc
 
     with running(Path(sys.executable).with_name("level8"), "play", "--camera", "none", env=env) as program:
         for x, y in places:
-            gold = pytest.approx([255 * value for value in GOLD[:3]], abs=2)
-            wait_for(lambda: list(ImageGrab.grab(xdisplay=display).getpixel((x, y))) == gold)  # noqa: B023
+            wait_for(program, partial(is_gold, display, x, y))
             subprocess.run(["xdotool", "mousemove", str(x), str(y), "click", "1"], env=env, check=True)
-        wait_for(lambda: GameStore().games()[0].moves)
+        wait_for(program, lambda: GameStore().games()[0].moves)
         program.kill()
 
     save_settings(Settings(sound=False))
@@ -84,7 +90,7 @@ def test_the_window_is_no_larger_than_the_display(display, size, home):
     env = {**os.environ, "DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
     log = home / "logs" / "level8.log"
     with running(Path(sys.executable).with_name("level8"), "play", "--camera", "none", env=env) as program:
-        wait_for(lambda: log.exists() and "touchscreen is up" in log.read_text())
+        wait_for(program, lambda: log.exists() and "touchscreen is up" in log.read_text())
         window = subprocess.check_output(["xdotool", "search", "--pid", str(program.pid)], env=env, text=True)
         ask = ["xdotool", "getwindowgeometry", window.strip()]
         geometry = subprocess.check_output(ask, env=env, text=True)
@@ -115,7 +121,7 @@ def test_sigterm_ends_it_cleanly(home):
     env = {**os.environ, "SDL_VIDEODRIVER": "offscreen"}
     log = home / "logs" / "level8.log"
     with running(Path(sys.executable).with_name("level8"), "play", "--camera", "none", env=env) as program:
-        wait_for(lambda: log.exists() and "touchscreen is up" in log.read_text())
+        wait_for(program, lambda: log.exists() and "touchscreen is up" in log.read_text())
         program.send_signal(signal.SIGTERM)
         assert program.wait(60) == 0
 
