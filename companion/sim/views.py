@@ -4,6 +4,7 @@ Each seat has a strip of its own, one millimetre to the pixel. Like the real rea
 when that has changed, has been uncovered, or is asked for.
 """
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -54,6 +55,7 @@ def outline_of(spot: Spot) -> Outline:
 @dataclass(slots=True)
 class _Reading:
     shows: Hashable
+    luck: Random
     seed: float
     result: Any
     stale: bool = False
@@ -61,7 +63,8 @@ class _Reading:
 
 class ViewMaker:
     def __init__(self, errors: Errors = FLAWLESS, seed: int = 0) -> None:
-        self._errors, self._random = errors, Random(f"views {seed}")
+        self._errors, self._seed = errors, seed
+        self._changes: Counter[Hashable] = Counter()
         self._readings: dict[Hashable, _Reading] = {}
         self._wanted: list[Outline] = []
         self._since: dict[Hashable, tuple[Hashable, int]] = {}
@@ -84,7 +87,7 @@ class ViewMaker:
             self._light, self._readings = light, {}
         for key, reading in self._readings.items():
             spot = key[0] if isinstance(key, tuple) else key
-            if isinstance(spot, Spot) and (spot in hidden or self._is_wanted(spot)):
+            if isinstance(spot, Spot) and (spot in hidden or (self._wanted and self._is_wanted(spot))):
                 reading.stale = True
         seats = range(len(scene.seats))
         draw = PileState.FACE_DOWN if scene.draw else PileState.EMPTY
@@ -110,10 +113,15 @@ class ViewMaker:
 
     def _read(self, key: Hashable, shows: Hashable, read: Callable[[Random], T]) -> T:
         last = self._readings.get(key)
-        if last is None or last.shows != shows or last.stale:
-            again = last is not None and last.shows == shows and self._random.random() < self._errors.repeated
-            seed = last.seed if last and again else self._random.random()
-            last = self._readings[key] = _Reading(shows, seed, read(Random(seed)))
+        if last is None or last.shows != shows:
+            # Each sight has its own luck, so that two referees meet the same errors wherever else they look.
+            self._changes[key] += 1
+            luck = Random(f"views {self._seed} {key} {self._changes[key]}")
+            seed = luck.random()
+            last = self._readings[key] = _Reading(shows, luck, seed, read(Random(seed)))
+        elif last.stale:
+            last.seed = last.seed if last.luck.random() < self._errors.repeated else last.luck.random()
+            last.result, last.stale = read(Random(last.seed)), False
         result: T = last.result
         return result
 
