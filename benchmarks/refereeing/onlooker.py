@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from benchmarks.refereeing.tally import Tally
 from benchmarks.refereeing.turns import agrees, aligned, takes_agree, turns_of
@@ -88,7 +89,10 @@ class Onlooker:
             self.tally.count("false fouls", miss=f"turn {self.turn}: {foul_text(foul)}")
             self._tapped.add(self.turn)
             self._asked.add(self.turn)
-            if isinstance(foul.move, moves.Discard | moves.PickUp) or real:
+            field = self._events[-1].pieces.towers.get(foul.player)
+            if isinstance(foul.move, moves.MoveTo) and field not in (None, foul.move.field):
+                referee.tower_misread(foul.id, field)
+            elif isinstance(foul.move, moves.Discard | moves.PickUp) or real:
                 referee.put_right(foul.id)
             else:
                 referee.let_stand(foul.id)
@@ -168,6 +172,10 @@ class Onlooker:
                 ]
                 card = question.card and question.card.plain
                 return [player for player, add in adds if (add.card.plain, add.owner) == (card, name)]
+            case Topic.JOKER_ADDED:
+                ended = next(n for n, event in enumerate(own) if event.what in _TURN_ENDS)
+                turn = takewhile(lambda event: event.what is not What.ROLL, own[ended:])
+                return [any(isinstance(e.move, moves.Add) and e.move.card.is_joker for e in turn)]
             case Topic.WHICH_FIELD:
                 return [state.player(name).field]
             case Topic.GROUP_KINDS:

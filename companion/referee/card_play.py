@@ -93,12 +93,14 @@ def play_cards(draft: Draft, drafted: Drafted, source: list[Extra] | LevelReadin
     if isinstance(refusal, refusals.NoSuchCopy):
         # One of two readings is wrong, and neither shows a foul.
         drafted = replace(drafted, move=moves.Overrule(move), guess=None)
-        refusal = refusals.TooFewCards("", 0, 0) if _hand(draft) <= _count(move) else draft.play(drafted)
+        refusal = (
+            refusals.TooFewCards("", 0, 0) if _hand(draft) <= cards_played(move) else draft.play(drafted)
+        )
     if not isinstance(refusal, refusals.TooFewCards | refusals.NoCardToDiscard):
         return refusal is None
     name, wins = draft.player.name, draft.player.level == LAST_LEVEL
     if ends or wins or isinstance(refusal, refusals.TooFewCards):
-        draft.play(moves.SetHand(name, _count(move) + 1 - (draft.state.step is Step.DRAW)))
+        draft.play(moves.SetHand(name, cards_played(move) + 1 - (draft.state.step is Step.DRAW)))
         draft.recounted = True
         return draft.play(drafted) is None
     cards = source.all_cards if isinstance(source, LevelReading) else [source[0].card]
@@ -130,8 +132,8 @@ def _declared(joker: Card, option: Option) -> Card:
     return joker.declared(option) if isinstance(option, int | Colour) else joker
 
 
-def _count(move: moves.Lay | moves.Add) -> int:
-    return sum(map(len, move.groups)) if isinstance(move, moves.Lay) else 1
+def cards_played(move: moves.Move) -> int:
+    return sum(map(len, move.groups)) if isinstance(move, moves.Lay) else int(isinstance(move, moves.Add))
 
 
 def _hand(draft: Draft) -> int:

@@ -7,7 +7,7 @@ from math import inf
 
 from companion.referee.draft import Draft, Drafted, Used
 from companion.referee.first_step import stands
-from companion.referee.journal import Journal, Line, ends_round
+from companion.referee.journal import Journal, Line
 from companion.referee.lying import Surveyor
 from companion.referee.memory.piles import Looks
 from companion.referee.memory.table import TableMemory
@@ -84,9 +84,7 @@ class Case:
                 line = journal.append(drafted.move, memory.now if turn.ended is None else turn.ended)
                 assert isinstance(line, Line)
                 self.note(line, drafted)
-                # Laying the last level wins at once. Any other end of a round may be a miscount.
-                wins = journal.state.last_round and journal.state.last_round.out is None
-                journal.held = ends_round(line.before, journal.state) and not wins
+                journal.hold_last()
             name = turn.player.name
             if any(isinstance(each.move, moves.Roll) for each in turn.moves):
                 self.misplaced.pop(name, None)

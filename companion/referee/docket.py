@@ -1,5 +1,6 @@
 """Decides when an offence is called as a foul, and keeps each foul and question the same while it stands."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from itertools import count
@@ -8,10 +9,13 @@ from companion.referee.case import numbered
 from companion.referee.fouls import Unclear
 from companion.referee.offence import Offence
 from companion.referee.ruling import Foul
+from companion.rules import faults
 from companion.table.geometry import Outline
 
 # People think for a while between two cards of a level. After this long they are waiting for a verdict.
 PATIENCE_SECONDS = 25
+_CHECKS = 3
+_LACKING = (faults.MissingPart, faults.TooShort, faults.Gap)
 
 _foul_ids = count(1)
 
@@ -24,7 +28,7 @@ class Docket:
         self.to_check: list[Outline] = []
         # Levels that look short at the end of their turn, and may go on under a hand.
         self.half_hidden: list[Foul] = []
-        self._checked: set[Hashable] = set()
+        self._checks: Counter[Hashable] = Counter()
         self._closed: set[Hashable] = set()
 
     @property
@@ -48,7 +52,7 @@ class Docket:
             elif each.veiled and each.before:
                 self.half_hidden.append(each.foul)
         self.called, self.unclear = called, unclear
-        self._checked &= keys
+        self._checks = Counter({key: self._checks[key] for key in keys})
         self._closed &= keys
 
     def close(self, foul_id: int) -> Offence | None:
@@ -67,10 +71,11 @@ class Docket:
         return offence.key not in self._closed and (impatient or (waited and not offence.veiled))
 
     def _is_proven(self, offence: Offence) -> bool:
-        if offence.proof:
-            unproven = [card.outline for card in offence.proof if not card.proven]
-        else:
-            unproven = [] if offence.key in self._checked else [*offence.foul.culprits, *offence.foul.place]
-        self._checked.add(offence.key)
+        """Cards vote on what they are. What is missing or stands wrong must do so in several looks."""
+        foul = offence.foul
+        unproven = [card.outline for card in offence.proof if not card.proven]
+        if self._checks[offence.key] < _CHECKS and (not offence.proof or isinstance(foul.refusal, _LACKING)):
+            unproven += [*foul.culprits, *foul.place, *offence.nearby]
+        self._checks[offence.key] += 1
         self.to_check += unproven
         return not unproven

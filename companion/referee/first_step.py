@@ -50,7 +50,16 @@ def stands(draft: Draft, player: Player) -> list[Stand]:
     home = [index for index, stand in enumerate(trail) if stand.fields == (player.field,)]
     if home and not _jumped_home(draft, trail[: home[-1]]):
         del trail[: home[-1] + 1]
-    return trail
+    return [] if all(stand.slipped for stand in trail) and not _rolled_one(draft, player, trail) else trail
+
+
+def _rolled_one(draft: Draft, player: Player, trail: list[Stand]) -> bool:
+    """A hand may be too quick for the camera, so a slip is a move if this turn shows more."""
+    if not trail or player.name != draft.state.turn or draft.state.step not in BOARD_STEPS:
+        return False
+    rolls = (roll for roll in draft.memory.rolls.fresh if draft.used.rolls < roll.at <= trail[-1].at)
+    reached = any(route(draft.state, roll.dice, trail[-1].fields[0]) for roll in rolls)
+    return reached or _discarded_between(draft, trail[-1].at, inf)
 
 
 def follow_tower(draft: Draft) -> None:
@@ -80,6 +89,10 @@ def follow_tower(draft: Draft) -> None:
     dice = roll.dice if roll else None
     proof = roll if roll and roll.sure and draft.used.began <= roll.at < trail[0].at else None
     options = [(stand, route(draft.state, dice, stand.fields[0], via)) for stand in (last, towers[-1])]
+    if draft.memory.pile(player).seen_at < towers[-1].at:
+        # A turn on an `again` field may have ended out of sight.
+        again = (each for each in towers if (draft.state.setup.track or ())[each.fields[0]] is Action.AGAIN)
+        options += [(stand, route(draft.state, dice, stand.fields[0], via)) for stand in again]
     stand, way = next((option for option in options if option[1]), (towers[-1], None))
     field, used = stand.fields[0], draft.used
     if _follow_unseen_again(draft, rolls, towers[0], field, unreached=not way):
@@ -188,7 +201,9 @@ def _without_dice(
         remedy = Remedy(Do.MOVE_TOWER, player.name, fields=refusal.reached)
         shown = (*place, *(proof.outlines if proof else ()))
         foul = Foul(player.name, move, refusal, (remedy,), draft.memory.field(field), shown)
-        draft.offences.append(Offence(("tower", player.name, player.field), foul))
+        draft.offences.append(
+            Offence(("tower", player.name, player.field), foul, nearby=draft.memory.around(field))
+        )
     return [*roll, moves.Overrule(move)]
 
 

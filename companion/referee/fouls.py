@@ -177,6 +177,8 @@ def _wrong_add(case: Case, lying: Lying, extra: Extra) -> Offence | Unclear | No
     # Or a card that it continues was overlooked.
     if not fits and (extra.row.hole or any(laid.is_number for laid in lying.missing[key])):
         return None
+    if any(each.question.topic is Topic.JOKER_ADDED for each in case.inquiries) and extra.row.squared:
+        return None
     fault = _misfit(group, card.card)
     refusal = (
         refusals.DoesNotFit(*key, group, fault) if fault and adder.laid else refusals.NotLaid(adder.name)

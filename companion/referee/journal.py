@@ -100,6 +100,11 @@ class Journal:
         self.state, self.held = after, False
         return self.lines[-1]
 
+    def hold_last(self) -> None:
+        """Laying the last level wins at once. Any other end of a round may be a miscount."""
+        wins = self.state.last_round is not None and self.state.last_round.out is None
+        self.held = ends_round(self.lines[-1].before, self.state) and not wins
+
     def insert(self, before: Line, new: Sequence[Move]) -> bool:
         index = self.lines.index(before)
         return self._splice(index, index, [Line(move, before.before, before.at) for move in new])

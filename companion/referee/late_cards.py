@@ -1,14 +1,15 @@
 """Cards that come into view after their turn has ended, or turn out to have been misread."""
 
+from collections.abc import Sequence
 from math import inf
 
 from msgspec.structs import replace
 
-from companion.referee.card_play import add_move, lay_move
+from companion.referee.card_play import add_move, cards_played, lay_move
 from companion.referee.case import Case
 from companion.referee.draft import Drafted
 from companion.referee.first_step import stands
-from companion.referee.journal import Line, PastTurn, bare
+from companion.referee.journal import Journal, Line, PastTurn, bare
 from companion.referee.level_reading import read_level
 from companion.referee.lying import Exchange, Extra
 from companion.referee.memory.cards import KnownCard
@@ -103,7 +104,7 @@ def _lay_late(case: Case, name: str) -> bool:
     reading = read_level(turn.last.before, name, rows, case.memory.view.px_per_mm)
     if not (reading and reading.valid):
         return False
-    return _insert(case, turn, lay_move(turn.last.before, reading), sum(map(len, reading.valid))) is not None
+    return _insert(case, turn, lay_move(turn.last.before, reading)) is not None
 
 
 def _add_late(case: Case, extra: Extra) -> bool:
@@ -114,7 +115,7 @@ def _add_late(case: Case, extra: Extra) -> bool:
         joins = tuple(join for join in extra.joins if join[0][1] < len(before.player(join[0][0]).groups))
         lying = case.survey(case.journal.state)
         drafted = add_move(before, lying, Extra(extra.card, extra.row, joins, extra.apart))
-        if before.current.laid and drafted and (line := _insert(case, turn, drafted, 1)):
+        if before.current.laid and drafted and (line := _insert(case, turn, drafted)):
             doubt_adder(case, line)
             return True
     return False
@@ -130,21 +131,25 @@ def shown_since(case: Case, time: float) -> bool:
     return case.journal.playing.action is Action.SHOW or any(state.action is Action.SHOW for state in states)
 
 
-def _insert(case: Case, turn: PastTurn, drafted: Drafted, count: int) -> Line | None:
-    """The turn did end, so there was a card to end it with, whatever the count says."""
-    before, move = turn.last.before, drafted.move
-    assert isinstance(move, moves.Lay | moves.Add)
+def insert_played(journal: Journal, last: Line, played: Sequence[Move]) -> bool:
+    """The turn did end with `last`, so there was a card to end it with, whatever the count says."""
+    before, count = last.before, sum(cards_played(bare(move)) for move in played)
     drawing = before.step is Step.DRAW
-    ways: list[list[Move]] = [[move], [moves.Overrule(move)]]
-    if before.current.hand + drawing <= count + 1:
-        ways[1:1] = [[moves.SetHand(turn.player, count + spare - drawing), move] for spare in (1, 2)]
-    index = case.journal.lines.index(turn.last)
-    for way in ways:
-        if case.journal.insert(turn.last, way):
-            line = case.journal.lines[index + len(way) - 1]
-            case.note(line, drafted)
-            return line
-    return None
+    ways = [played]
+    if count and before.current.hand + drawing <= count + 1:
+        ways += [[moves.SetHand(last.player, count + spare - drawing), *played] for spare in (1, 2)]
+    return any(journal.insert(last, way) for way in ways)
+
+
+def _insert(case: Case, turn: PastTurn, drafted: Drafted) -> Line | None:
+    journal, move = case.journal, drafted.move
+    assert isinstance(move, moves.Lay | moves.Add)
+    index = journal.lines.index(turn.last)
+    if not (insert_played(journal, turn.last, [move]) or journal.insert(turn.last, [moves.Overrule(move)])):
+        return None
+    line = next(line for line in journal.lines[index:] if bare(line.move) is move)
+    case.note(line, drafted)
+    return line
 
 
 def _other_meaning(case: Case, extra: Extra) -> bool:

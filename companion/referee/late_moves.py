@@ -65,6 +65,7 @@ def _names_discard(case: Case, turn: PastTurn, changes: list[Change]) -> int:
     if done:
         case.journal.rewrite([line], [moves.Discard((*line.move.cards[:-1], changes[done - 1].card))])
         line.awaited = False
+        line.shaky &= changes[done - 1].card is None or changes[done - 1].looks is Looks.LIKELY_PUT
     return done
 
 

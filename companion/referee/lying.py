@@ -100,9 +100,13 @@ def _survey(state: State, rows: list[Row], px_per_mm: float) -> Lying:
     anchored = {row: keys for row in rows if (keys := [k for k, found in lying.rows.items() if row in found])}
     joins = {row: _unplaced(lying, row, keys) for row, keys in anchored.items()}
     # An unclear card on one line of a group must not take the place of a clear one on the next.
-    for exactly in (True, False):
+    # Nor must a joker that seems covered in a spread line, when it has only gone on to the next.
+    in_view = {
+        row: {c: j for c, j in joins[row].items() if not c.covered or not row.open[1:]} for row in joins
+    }
+    for cards, exactly in ((in_view, True), (joins, True), (joins, False)):
         for row in anchored:
-            _find_others(lying, row, joins[row], exactly)
+            _find_others(lying, row, cards[row], exactly)
     for row, keys in anchored.items():
         _sort_out(lying, row, keys, joins[row])
     for row in rows:

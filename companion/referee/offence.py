@@ -7,6 +7,7 @@ from companion.referee.journal import Line
 from companion.referee.memory.cards import KnownCard
 from companion.referee.ruling import Foul
 from companion.rules.moves import Move
+from companion.table.geometry import Outline
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,3 +25,5 @@ class Offence:
     provisional: float | None = None
     # Something that the camera did not see may explain it, so it is not called for now.
     veiled: bool = False
+    # Further places where a second look may clear it.
+    nearby: Sequence[Outline] = ()

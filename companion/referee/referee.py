@@ -7,9 +7,10 @@ from companion.referee.accounting import account_for_foul, account_for_move
 from companion.referee.case import Case
 from companion.referee.docket import Docket
 from companion.referee.fouls import left_over
+from companion.referee.hidden_jokers import doubt_hidden_joker
 from companion.referee.joining import find_place
 from companion.referee.journal import Line, ends_round
-from companion.referee.late_cards import doubt_adder, place_late_cards
+from companion.referee.late_cards import doubt_adder, insert_played, place_late_cards
 from companion.referee.late_moves import mend_piles, mend_skip, mend_towers
 from companion.referee.memory.cards import KnownCard
 from companion.referee.reminders import reminders
@@ -173,6 +174,8 @@ class Referee:
         if offence := self._docket.close(foul_id):
             for card in offence.proof:
                 card.dismissed = True
+            # A stray discard that is left where it lies was probably played in turn.
+            self._case.sure &= not isinstance(offence.foul.move, moves.Discard)
             account_for_foul(self._case.memory, self._case.state, offence.foul)
             self._case.memory.rows.revise()
             self._judge()
@@ -182,16 +185,18 @@ class Referee:
         if offence is None:
             return
         case.misplaced = {name: each for name, each in case.misplaced.items() if each.key != offence.key}
-        if offence.before and case.journal.insert(offence.before, offence.standing):
+        if offence.before and insert_played(case.journal, offence.before, offence.standing):
             case.pending = []
-        elif offence.standing:
+        elif offence.standing and not (
+            offence.before and isinstance(offence.foul.move, moves.Lay | moves.Add)
+        ):
             case.commit_pending()
             for move in offence.standing:
                 if not isinstance(move, moves.SetTurn):
                     account_for_foul(self._case.memory, self._case.state, offence.foul)
                 if isinstance(line := case.journal.append(move, case.journal.began), Line):
                     line.at = line.at if isinstance(move, moves.SetTurn) else case.memory.now
-                    case.journal.held = ends_round(line.before, case.journal.state)
+                    case.journal.hold_last()
         self._judge()
 
     def misread(self, foul_id: int, card_id: int | None = None, card: Card | None = None) -> None:
@@ -265,6 +270,7 @@ class Referee:
             case.commit(certain)
             for line in case.journal.lines[start:]:
                 doubt_adder(case, line)
+            doubt_hidden_joker(case)
             if case.journal.held and certain[-1].recounted:
                 self._rounds.ask_cards_left(case.journal.lines[-1])
         return False

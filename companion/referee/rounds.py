@@ -1,12 +1,15 @@
 """The end of a round: going out, the sweep, and what to ask when they disagree."""
 
 from enum import Enum, auto
+from functools import partial
 from itertools import takewhile
 
 from companion.referee.case import Case, Inquiry
 from companion.referee.dealing import Deal, old_tops
 from companion.referee.journal import Line, ends_round
+from companion.referee.lying import counting
 from companion.referee.ruling import Option, Question, Topic
+from companion.referee.turns import new_cards
 from companion.rules import moves
 from companion.rules.engine import apply, apply_all
 from companion.rules.levels import LAST_LEVEL
@@ -35,6 +38,8 @@ class Rounds:
         self._deal = Deal(case)
         # The players with cards before them that were never accepted as a level.
         self._maybe_laid: set[str] = set()
+        # Those of them who seem to have a whole level lying there when the round ends.
+        self._overlooked: list[str] = []
         self._outcome: Inquiry | None = None
         self._doubted: Line | None = None
 
@@ -49,16 +54,25 @@ class Rounds:
             self._follow_sweep()
         if self.phase is Phase.DEALING and self._deal.follow():
             self.phase = Phase.PLAYING
-        playing = self.phase is Phase.PLAYING and not case.journal.held and not case.journal.state.winner
-        if playing:
+        if self._playing:
             self._maybe_laid = set(case.survey(case.state).loose)
             self._doubt_win()
-        return playing
+            self._doubt_last_discard()
+        return self._playing
+
+    @property
+    def _playing(self) -> bool:
+        journal = self._case.journal
+        return self.phase is Phase.PLAYING and not journal.held and not journal.state.winner
 
     def confirm(self) -> None:
         """The round is over, and what lies on the table belongs to it."""
         case = self._case
+        overlooked = self._overlooked if case.journal.held and not case.journal.state.winner else []
         case.journal.held, case.inquiries, case.misplaced = False, [], {}
+        for name in overlooked:
+            case.ask(Question(Topic.HAD_LAID, (True, False), name), partial(self._move_up, name))
+        self._overlooked = []
         case.forget_turn()
         self._await_deal(Phase.DEALING)
 
@@ -76,7 +90,7 @@ class Rounds:
     def not_out(self) -> None:
         """The player who was counted out still holds cards. One is assumed until they say how many."""
         journal = self._case.journal
-        line = journal.lines[-1]
+        line, self._overlooked = journal.lines[-1], []
         hand = line.before.current.hand
         if journal.held and journal.insert(line, [moves.SetHand(line.player, hand + 1)]):
             self.ask_cards_left(line, journal.lines[-2])
@@ -111,9 +125,41 @@ class Rounds:
             return
         player, paused = case.journal.state.player(turn.player), case.memory.now - turn.ended
         may_win = player.laid and player.level == LAST_LEVEL - 1 and player.hand <= _MOST_MISCOUNTED
-        if may_win and paused >= WIN_SECONDS and not any(each.moves for each in case.pending):
+        if may_win and paused >= WIN_SECONDS and not any(t.moves or new_cards(t) for t in case.pending):
             self._doubted = turn.last
             self.ask_cards_left(turn.last)
+
+    def _doubt_last_discard(self) -> None:
+        """Nor does anything follow a winning discard that the camera has missed."""
+        case = self._case
+        turn = case.pending[0] if len(case.pending) == 1 else None
+        if turn is None or turn.offences or not turn.player.laid or turn.player.hand != 1:
+            return
+        pile, added = case.memory.pile(turn.player), [each.card.since for each in turn.moves if each.card]
+        missed = not pile.visible or pile.stirred > turn.used.began
+        if added and missed and case.memory.now - max(added) >= WIN_SECONDS:
+            ended = case.search.assumed(case.journal.state, case.used)
+            if ended.state.winner and not ended.recounted:
+                case.commit([ended])
+                self.ask_cards_left(case.journal.lines[-1])
+
+    def _move_up(self, name: str, laid: Option) -> None:
+        journal = self._case.journal
+        if laid and name in journal.state.names and not (player := journal.state.player(name)).laid:
+            journal.append(moves.SetLevel(name, min(player.level + 1, LAST_LEVEL)), self._case.memory.now)
+
+    def _note_overlooked(self, line: Line) -> None:
+        """Cards that are laid out after the last discard are only being shown."""
+        state = line.before
+        for name, rows in self._case.survey(state).loose.items():
+            level, lay = state.level_of(name), sum(c.since < line.at for row in rows for c in counting(row))
+            if (
+                level
+                and lay >= level.size - 1
+                and not state.player(name).laid
+                and name not in self._overlooked
+            ):
+                self._overlooked.append(name)
 
     def _follow_going_out(self) -> None:
         case, journal = self._case, self._case.journal
@@ -121,7 +167,10 @@ class Rounds:
         lying, out = case.survey(line.before), after.player(line.player)
         gone = sum(not rows for rows in lying.rows.values())
         stone_moved = stones is not None and stones.levels.get(out.colour or "") == out.level
-        rests = after.winner and case.memory.now - line.at >= WIN_SECONDS and not case.inquiries
+        piles = (case.memory.pile(player) for player in after.players)
+        stirred = max([line.at, *(change.at for pile in piles for change in pile.changes())])
+        rests = after.winner and case.memory.now - stirred >= WIN_SECONDS and not case.inquiries
+        self._note_overlooked(line)
         if (
             (2 * gone > len(lying.rows) > 0 and self._cleared(line.before))
             or stone_moved
@@ -170,7 +219,7 @@ class Rounds:
                 inquiry.settle(0)
                 return
         after = apply(journal.state, moves.Discard((None,)))
-        if isinstance(after, State) and ends_round(journal.state, after):
+        if case.sure and isinstance(after, State) and ends_round(journal.state, after):
             journal.append(moves.Discard((None,)), case.memory.now)
             self.confirm()
             return

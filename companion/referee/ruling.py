@@ -67,6 +67,7 @@ class Topic(Enum):
     HAD_LAID = auto()  # True or False.
     CARDS_LEFT = auto()  # A number; 0 means that the player went out.
     WHO_ADDED = auto()  # A name.
+    JOKER_ADDED = auto()  # True or False.
     JOKER_MEANING = auto()  # A number or a colour.
     GROUP_KINDS = auto()  # A kind for each group.
     WHICH_CARD = auto()  # A card, or None for none of these.

@@ -15,7 +15,7 @@ from companion.referee.level_reading import read_level
 from companion.referee.lying import Surveyor
 from companion.referee.memory.piles import Looks
 from companion.referee.memory.table import TableMemory
-from companion.referee.turns import Assume, draft_turn, may_have_ended
+from companion.referee.turns import Assume, draft_turn, may_have_ended, next_up
 from companion.rules import moves
 from companion.rules.moves import Move
 from companion.rules.state import State, Step
@@ -30,6 +30,9 @@ _UNSEEN_SKIP = 9
 _UNSEEN_FIELD = 8
 _FORGOT_TO_MOVE = 45
 _PASSED_OVER = 50
+# A turn ended although it was seen not to. One turn after it is a foul; with two, play has simply gone on.
+_PLAYED_ON = 70
+_PLAYED_ON_THE_BOARD = 110
 
 # What it costs to leave something on the table unexplained.
 _NEW_ROLL = 1.5
@@ -71,7 +74,7 @@ class Search:
         """The moves with which a turn of a card game may have ended unseen since then, and their costs."""
         if self.memory.broken >= began or self.memory.pile(state.current).unwatched(began):
             yield moves.Discard((None,)), _VANISHED
-        neighbour = state.left_of(state.current.name)
+        neighbour = next_up(state)
         if self.memory.broken >= began or self.memory.placed(neighbour).covered > began:
             yield moves.PlaySkip(neighbour.name), _UNSEEN_SKIP
 
@@ -99,8 +102,9 @@ class Search:
             cost, turns = self._going_on(seen, spare, limit - doubt, depth)
             cost += doubt
         if doubt and spare:
-            if signs:
-                seen = draft_turn(self._blank(state, used, min(sign.at for sign in signs)))
+            further = stands(seen, seen.player) if seen.state.action is Action.AGAIN else []
+            if later := [sign.at for sign in signs] + [stand.at for stand in further]:
+                seen = draft_turn(self._blank(state, used, min(later)))
             for turn in self._assumptions(seen, used, min(cost, limit)):
                 rival = self._going_on(turn, spare - 1, min(cost, limit), depth)
                 if rival[0] < cost:
@@ -117,20 +121,32 @@ class Search:
     def _assumptions(self, seen: Draft, used: Used, limit: float) -> Iterator[Draft]:
         played = self._last_play(seen)
         unwatched = (seen.broken and (played == used.began or self.memory.broken > played)) or not self.sure
-        options = {Assume.DISCARD: self._cost_of_discard(seen, played, unwatched)}
-        covered = self.memory.placed(seen.start.left_of(seen.player.name)).covered > played
-        if not seen.start.setup.has_board and len(seen.start.players) > 2 and (unwatched or covered):
-            options[Assume.SKIP] = _UNSEEN_SKIP
-        for assume, cost in options.items():
+        options = [(Assume.DISCARD, "", self._cost_of_discard(seen, played, unwatched))]
+        options += [(Assume.SKIP, *each) for each in self._unseen_skips(seen, played, unwatched).items()]
+        for assume, target, cost in options:
             blank = self._blank(seen.start, used, seen.over_by)
-            if cost < limit and (turn := draft_turn(blank, assume)).ended is not None:
+            if cost < limit and (turn := draft_turn(blank, assume, target)).ended is not None:
                 turn.cost = cost
                 yield turn
-        if seen.start.step is Step.ROLL and unwatched and limit > _PASSED_OVER:
+        cost = _PASSED_OVER if unwatched else _PLAYED_ON_THE_BOARD
+        if seen.start.step is Step.ROLL and cost < limit:
             turn = self._blank(seen.start, used)
             turn.play(moves.SetTurn(seen.start.left_of(seen.player.name).name))
-            turn.cost, turn.ended = _PASSED_OVER, used.began
+            turn.cost, turn.ended = cost, used.began
             yield turn
+
+    def _unseen_skips(self, seen: Draft, played: float, unwatched: bool) -> dict[str, float]:
+        """Who may have got a Skip: one that was cleared away at once, or that lies there unread."""
+        state, costs = seen.start, dict[str, float]()
+        if state.setup.has_board or len(state.players) < 3:
+            return costs
+        if unwatched or self.memory.placed(next_up(state)).covered > played:
+            costs[next_up(state).name] = _UNSEEN_SKIP
+        for name, rows in self.survey(state).loose.items():
+            lone = (row.cards[0] for row in rows if len(row.cards) == 1)
+            if any(not card.clear and seen.used.began < card.since <= seen.over_by for card in lone):
+                costs[name] = _OUT_OF_SIGHT
+        return costs
 
     def _cost_of_discard(self, seen: Draft, played: float, unwatched: bool) -> float:
         pile, began = self.memory.pile(seen.player), seen.used.began
@@ -140,7 +156,7 @@ class Search:
             if not tower.visible or stands(seen, seen.player) or seen.state.step is Step.CHOOSE:
                 return _UNSEEN_FIELD
             return _FORGOT_TO_MOVE if any(change.looks is Looks.PUT for change in changed) else inf
-        if may_have_ended(seen) or (changed and seen.state.action is Action.SWAP):
+        if may_have_ended(seen) or (changed and seen.state.action is Action.SWAP and seen.pile_in_sight):
             return _HINTED
         if not seen.pile_in_sight:
             return _OUT_OF_SIGHT
@@ -149,11 +165,11 @@ class Search:
         # In the board game the next player's stones show that this turn is over.
         if unwatched or seen.start.setup.has_board or pile.unwatched(played, seen.over_by):
             return _VANISHED
-        return inf
+        return _PLAYED_ON
 
     def _last_play(self, turn: Draft) -> float:
         """When the turn was last seen to go on. A card that the next player may have added shows nothing."""
-        if turn.state.left_of(turn.player.name).laid:
+        if next_up(turn.start).laid:
             return turn.used.began
         played = self.survey(turn.state).found.keys() - self.survey(turn.start).found.keys()
         return max([turn.used.began, *(card.absent for card in played if card.absent < turn.over_by)])

@@ -9,7 +9,8 @@ from companion.referee.draft import Draft, Drafted
 from companion.referee.first_step import BOARD_STEPS, follow_tower, guess_field
 from companion.referee.level_reading import read_level
 from companion.referee.memory.cards import KnownCard
-from companion.referee.memory.piles import Change, Looks
+from companion.referee.memory.piles import SPELL_SECONDS, Change, Looks
+from companion.referee.memory.table import TICK
 from companion.referee.offence import Offence
 from companion.referee.ruling import Do, Foul, Remedy, Wait, Waiting
 from companion.rules import moves, refusals
@@ -17,7 +18,8 @@ from companion.rules.cards import KEEP_CARD, SKIP, SWAP_CARD, TAKE_CARD, Card
 from companion.rules.discarding import most_discards
 from companion.rules.drawing import MOST_SWAPPED
 from companion.rules.levels import LAST_LEVEL
-from companion.rules.state import Player, Step
+from companion.rules.state import Player, State, Step
+from companion.rules.track import Action
 
 
 class Assume(Enum):
@@ -39,7 +41,8 @@ class _Ending:
     keep: bool = False
 
 
-def draft_turn(draft: Draft, assume: Assume = Assume.NOTHING) -> Draft:
+def draft_turn(draft: Draft, assume: Assume = Assume.NOTHING, target: str = "") -> Draft:
+    """`target` gets the Skip, if one is assumed."""
     if draft.state.step in BOARD_STEPS:
         follow_tower(draft)
         if draft.state.step in BOARD_STEPS and (assume is Assume.NOTHING or not guess_field(draft)):
@@ -59,11 +62,9 @@ def draft_turn(draft: Draft, assume: Assume = Assume.NOTHING) -> Draft:
     elif ending:
         _end(draft, ending)
     elif ends:
-        _end_unseen(draft, assume)
+        _end_unseen(draft, assume, target)
     elif may_have_ended(draft):
-        draft.waiting = Waiting(
-            Wait.EITHER_TURN, draft.player.name, draft.state.left_of(draft.player.name).name
-        )
+        draft.waiting = Waiting(Wait.EITHER_TURN, draft.player.name, next_up(draft.state).name)
     if draft.ended is not None:
         draft.used = replace(draft.used, began=draft.ended)
     return draft
@@ -77,6 +78,14 @@ def may_have_ended(draft: Draft) -> bool:
     return (
         stirred and alike and draft.start.step is not Step.SWAP and draft.state.step in (Step.DRAW, Step.PLAY)
     )
+
+
+def next_up(state: State) -> Player:
+    """Who would play after a discard, unless there is a further turn."""
+    player = state.left_of(state.current.name)
+    while player.skipped and player.name != state.turn:
+        player = state.left_of(player.name)
+    return player
 
 
 def new_cards(draft: Draft) -> list[KnownCard]:
@@ -135,7 +144,25 @@ def _ending(draft: Draft, puts: list[int]) -> _Ending | None:
 
 def _discarded(draft: Draft, place: int) -> _Ending:
     change = draft.changes(draft.player)[place]
-    return _Ending(change.sight.after, change.at, place)
+    return _Ending(change.sight.after, min(change.at, _next_began(draft, change.sight.after) - TICK), place)
+
+
+def _next_began(draft: Draft, after: float) -> float:
+    """While a pile is out of sight, cards that only the next player can have played end the turn."""
+    lying, player, following = draft.survey(draft.start), draft.player, next_up(draft.start)
+    if not following.laid:
+        cards = [card for row in lying.loose.get(following.name, ()) if row.cards[1:] for card in row.cards]
+    elif not player.laid and player.name not in lying.loose:
+        cards = [extra.card for extra in lying.extras]
+    else:
+        cards = []
+    if following.name == player.name or draft.state.action in (Action.SHOW, Action.AGAIN):
+        return inf
+    return (
+        min((card.since for card in cards if card.absent > after + SPELL_SECONDS), default=inf)
+        if not draft.broken
+        else inf
+    )
 
 
 def _second_skip(draft: Draft, other: Player) -> None:
@@ -273,10 +300,10 @@ def _discard(card: Card | None, first: tuple[Card, ...] = ()) -> moves.TurnMove:
     return moves.Discard((*first, card))
 
 
-def _end_unseen(draft: Draft, assume: Assume) -> None:
+def _end_unseen(draft: Draft, assume: Assume, target: str) -> None:
     player, pile = draft.player, draft.memory.pile(draft.player)
     if assume is Assume.SKIP:
-        move: moves.TurnMove = moves.PlaySkip(draft.state.left_of(player.name).name)
+        move: moves.TurnMove = moves.PlaySkip(target)
     else:
         move = moves.Discard((pile.top.card if pile.top and may_have_ended(draft) else None,))
     vanished = draft.pile_in_sight and move == moves.Discard((None,)) and pile.stirred < draft.used.began

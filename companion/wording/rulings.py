@@ -67,6 +67,7 @@ def question_text(question: Question) -> str:
         Topic.HAD_LAID: _("Had {player} laid the level?"),
         Topic.CARDS_LEFT: _("How many cards did {player} hold after that discard?"),
         Topic.WHO_ADDED: _("Who added the {card} to the groups of {player}?"),
+        Topic.JOKER_ADDED: _("Did {player} add a joker to the squared-up group?"),
         Topic.JOKER_MEANING: _("What does the joker of {player} stand for?"),
         Topic.GROUP_KINDS: _("How are the groups of {player} meant, from left to right?"),
         Topic.WHICH_CARD: _("A card that {player} played cannot be read. Which is it?"),

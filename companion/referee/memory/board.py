@@ -1,11 +1,12 @@
 """The rolls that were seen, and where each colour's stones have stood."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from math import dist, inf
 
 from companion.referee.memory.cards import VOTES
 from companion.referee.memory.cover import Cover
-from companion.rules.track import Dice
+from companion.rules.track import FIELDS, Dice
 from companion.table.geometry import Outline
 from companion.table.outlines import disc
 from companion.table.table_view import LyingDie
@@ -14,6 +15,9 @@ from companion.table.view import SeenStones
 # Below this the dice reader itself doubts a value.
 SURE_DIE = 0.8
 _KEPT = 12
+# Two dice that are thrown together seldom end up further apart, in die widths.
+_SCATTER = 7
+_LOOKS_AT_A_ROLL = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,8 @@ class SeenRoll:
     at: float
     outlines: tuple[Outline, ...]
     sure: bool
+    # It was first seen beside a third die, which a second look may not find again.
+    crowded: bool = False
 
 
 class Rolls:
@@ -36,8 +42,12 @@ class Rolls:
         self._newest: int | None = None
         # When a single die was first seen, and its `since`. Its partner may turn up turns later.
         self._single = (inf, -1)
+        # The places of a new roll that shows a die too few or too many, and how many views have shown that.
+        self.odd: tuple[Outline, ...] = ()
+        self.odd_views = 0
 
     def see(self, dice: tuple[LyingDie, ...], now: float) -> None:
+        self._count(dice, now)
         if len(dice) > 2:
             dice = _likeliest(dice, self._newest or 0)
         newest = max((each.since for each in dice), default=-1)
@@ -58,6 +68,15 @@ class Rolls:
         if self._newest is not None and self._single[0] <= until:
             self._newest = max(self._newest, self._single[1])
 
+    def _count(self, dice: tuple[LyingDie, ...], now: float) -> None:
+        rolled = self._newest is not None and any(each.since > self._newest for each in dice)
+        just_now = bool(self.fresh) and self.fresh[-1].at == now
+        odd = (rolled and len(dice) == 1) or ((rolled or just_now) and len(dice) > 2)
+        self.odd_views = self.odd_views + 1 if odd else 0
+        reach = _SCATTER if len(dice) == 1 else 1
+        worth_a_look = dice if 0 < self.odd_views < _LOOKS_AT_A_ROLL else ()
+        self.odd = tuple(disc(each.die.at, reach * each.die.size) for each in worth_a_look)
+
     def _two(self, dice: tuple[LyingDie, ...], now: float, newest: int) -> None:
         values = (dice[0].die.value, dice[1].die.value)
         sure = all(each.die.confidence >= SURE_DIE for each in dice)
@@ -67,14 +86,14 @@ class Rolls:
         if in_place < 2 and all(each.since > newest for each in dice):
             outlines = tuple(disc(each.die.at, each.die.size) for each in dice)
             after = self._cover.last_seen(list(outlines), now)
-            self.fresh = [*self.fresh[-_KEPT:], SeenRoll(values, after, now, outlines, sure)]
+            self.fresh = [*self.fresh[-_KEPT:], SeenRoll(values, after, now, outlines, sure, bool(self.odd))]
         elif self.fresh:
             last = self.fresh[-1]
             if sorted(values) != sorted(last.dice):
                 # A cocked die was thrown again, or one of the two readings is wrong.
-                self.fresh[-1] = replace(last, dice=values, sure=False)
-            elif not sure:
-                self.fresh[-1] = replace(last, sure=False)
+                self.fresh[-1] = replace(last, dice=values, sure=False, crowded=False)
+            elif not sure or (last.crowded and last.at == now and not self.odd_views):
+                self.fresh[-1] = replace(last, sure=sure)
         self._lying = dice
 
 
@@ -98,6 +117,12 @@ class Stand:
     fields: tuple[int, ...]
     after: float
     at: float
+    # It shows on the next field although no hand was near: this reading or the last is probably wrong.
+    slipped: bool = False
+
+
+def _are_neighbours(first: tuple[int, ...], second: tuple[int, ...]) -> bool:
+    return len(first) == len(second) == 1 and (first[0] - second[0]) % len(FIELDS) in (1, len(FIELDS) - 1)
 
 
 class Tower:
@@ -113,24 +138,41 @@ class Tower:
         self.overlooked = 0
         # What the camera read when a player corrected it.
         self._misread: tuple[int, ...] = ()
+        # When a hand may last have been on it.
+        self._handled = -inf
 
-    def see(self, fields: tuple[int, ...], now: float, *, in_sight: bool) -> None:
+    def see(self, fields: tuple[int, ...], now: float, hidden: Collection[int], *, broken: bool) -> None:
         self.visible = bool(fields)
-        self.overlooked = 0 if fields else self.overlooked + in_sight
+        self.overlooked = 0 if fields else self.overlooked + (not hidden)
+        if broken or any(field in hidden for field in self.fields):
+            self._handled = now
         if not fields:
             return
         if fields not in (self.fields, self._misread):
-            self.fields, self._misread = fields, ()
-            # A second look replaces the first.
-            again = self.trail.pop() if self.trail and self.trail[-1].at == now else None
-            self.trail = [*self.trail[-_KEPT:], Stand(fields, again.after if again else self.seen_at, now)]
+            self._stand_on(fields, now)
         self.seen_at = now
+
+    def _stand_on(self, fields: tuple[int, ...], now: float) -> None:
+        last = self.trail[-1] if self.trail else None
+        if last and last.at == now:
+            # A second look replaces the first.
+            stand: Stand | None = replace(self.trail.pop(), fields=fields)
+            before = self.trail[-1].fields if self.trail else self.stood
+            stand = stand if fields != before else None
+        else:
+            slipped = self._handled < self.seen_at and _are_neighbours(self.fields, fields)
+            stand = Stand(fields, self.seen_at, now, slipped)
+            if slipped and last and last.slipped:
+                self.trail.pop()
+                stand = None if fields == (self.trail[-1].fields if self.trail else self.stood) else stand
+        self.fields, self._misread = fields, ()
+        self.trail = [*self.trail[-_KEPT:], *filter(None, [stand])]
 
     def correct(self, field: int) -> None:
         """A player's word outranks the camera until it reads something new."""
         self._misread, self.fields = self._misread or self.fields, (field,)
         last = self.trail.pop() if self.trail else Stand((), -inf, self.seen_at)
-        self.trail.append(replace(last, fields=self.fields))
+        self.trail.append(replace(last, fields=self.fields, slipped=False))
 
     def account(self, until: float = inf) -> None:
         while self.trail and self.trail[0].at <= until:
@@ -150,14 +192,19 @@ class Stones:
     def tower(self, colour: str | None) -> Tower:
         return self._towers.setdefault(colour or "", Tower())
 
-    def see(self, stones: SeenStones | None, now: float) -> None:
-        track = stones.track if stones else {}
+    def see(self, stones: SeenStones | None, now: float, *, broken: bool) -> None:
+        track, hidden = (stones.track, stones.hidden_fields) if stones else ({}, FIELDS)
         for colour in {*track, *self._towers}:
             fields = tuple(sorted(set(track.get(colour, ()))))
-            self.tower(colour).see(fields, now, in_sight=stones is not None and not stones.hidden_fields)
+            self.tower(colour).see(fields, now, hidden, broken=broken)
         self.seen = stones
 
     def overlooked(self) -> list[tuple[str, int]]:
         """The towers that deserve another look, each with the looks that it has had."""
         towers = self._towers.items()
         return [(colour, t.overlooked) for colour, t in towers if t.fields and 0 < t.overlooked < VOTES]
+
+    def slipped(self, now: float) -> list[int]:
+        """The fields on which a tower has only just shown, with no hand near."""
+        last = (tower.trail[-1] for tower in self._towers.values() if tower.trail)
+        return [stand.fields[0] for stand in last if stand.slipped and stand.at == now]

@@ -20,6 +20,10 @@ class Cover:
     def hides(self, places: list[Outline]) -> bool:
         return _hidden(places, self._views[-1][1])
 
+    def hid(self, places: list[Outline], after: float) -> bool:
+        """Whether any view since then had one of these places covered."""
+        return any(at > after and _hidden(places, hidden) for at, hidden in self._views)
+
     def last_seen(self, places: list[Outline], before: float) -> float:
         """The last earlier view that showed all of these places."""
         clear = (at for at, hidden in reversed(self._views) if at < before and not _hidden(places, hidden))

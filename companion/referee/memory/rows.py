@@ -42,6 +42,11 @@ class Row:
         return [card for card in self.cards if not card.covered]
 
     @property
+    def squared(self) -> bool:
+        """Only the top card of several shows."""
+        return len(self.open) == 1 < len(self.cards)
+
+    @property
     def outlines(self) -> list[Outline]:
         return [card.outline for card in self.open]
 
@@ -183,7 +188,7 @@ def _rows_in(view: TableView) -> Iterator[tuple[int | None, Sequence[SeenCard]]]
 
 def _beneath(seen: SeenCard, old: list[Row], px_per_mm: float) -> Row | None:
     """The squared-up group that a card was put on."""
-    squared = (row for row in old if len(row.open) == 1 < len(row.cards))
+    squared = (row for row in old if row.squared)
     return next((row for row in squared if dist(row.open[0].at, seen.at) < _NEAR_MM * px_per_mm), None)
 
 
@@ -197,6 +202,8 @@ def _match(fresh: list[_Fresh], old: list[Row], px_per_mm: float) -> dict[int, K
             for row in old:
                 for known in row.cards:
                     away = dist(at, known.at) / px_per_mm
+                    if len(cards) == 1 and _is_buried_joker(known, row):
+                        continue
                     if card and card == known.card and (card.is_number or away < reaches[row]):
                         pairs.append((0, away, id(seen), known))
                     elif known.covered or not reaches[row]:
@@ -212,6 +219,13 @@ def _match(fresh: list[_Fresh], old: list[Row], px_per_mm: float) -> dict[int, K
             matches[reading] = known
             taken.add(known)
     return matches
+
+
+def _is_buried_joker(known: KnownCard, row: Row) -> bool:
+    """In a squared-up group, only a card that has just been added may be taken off a joker again."""
+    if not (row.squared and known.covered and known.card and known.card.is_joker):
+        return False
+    return row.open[0].counted is not None or row.cards[-2:] != [known, row.open[0]]
 
 
 def _jokers_reach_mm(cards: Sequence[SeenCard], row: Row) -> float:

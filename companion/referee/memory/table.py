@@ -12,6 +12,7 @@ from companion.referee.memory.piles import Pile
 from companion.referee.memory.rows import Rows
 from companion.rules.cards import KEEP_CARD, SKIP
 from companion.rules.state import Player
+from companion.rules.track import FIELDS
 from companion.table.geometry import Outline
 from companion.table.table_view import Flaw, PileState, SeatView, TableView
 from companion.table.view import SeenCard
@@ -74,7 +75,7 @@ class TableMemory:
         if self.now in (self.drawn, self.broken):
             self._draws.append(self.now)
         self.rolls.see(view.dice, self.now)
-        self.stones.see(view.stones, self.now)
+        self.stones.see(view.stones, self.now, broken=self.broken == self.now)
 
     def wait(self, seconds: float) -> None:
         """Moves on to a time of the camera's clock, which starts anew with each camera."""
@@ -107,12 +108,18 @@ class TableMemory:
     def field(self, number: int) -> tuple[Outline, ...]:
         return self.view.fields[number : number + 1]
 
+    def around(self, number: int) -> tuple[Outline, ...]:
+        """A field and its neighbours, one of which holds a tower that is misread there."""
+        return tuple(outline for step in (-1, 0, 1) for outline in self.field((number + step) % len(FIELDS)))
+
     def doubts(self) -> dict[Hashable, tuple[Outline, ...]]:
         """The places to look at again. A doubt's key changes with each look at it."""
-        towers: dict[Hashable, tuple[Outline, ...]] = dict.fromkeys(
-            self.stones.overlooked(), self.view.fields
-        )
-        return towers | {(card.id, card.looks): (card.outline,) for card in self._doubtful_cards()}
+        board: dict[Hashable, tuple[Outline, ...]] = dict.fromkeys(self.stones.overlooked(), self.view.fields)
+        for field in self.stones.slipped(self.now):
+            board["field", field, self.view.number] = self.around(field)
+        if self.rolls.odd and not self.view.moving:
+            board["dice", self.rolls.odd_views] = self.rolls.odd
+        return board | {(card.id, card.looks): (card.outline,) for card in self._doubtful_cards()}
 
     def _doubtful_cards(self) -> list[KnownCard]:
         """The cards whose last reading is unclear, missing, or at odds with the ones before."""
@@ -122,8 +129,7 @@ class TableMemory:
                 cards += [card for card in row.open if (row.fading or card.doubtful) and not card.dismissed]
                 cards += [card for card in row.open[-1:] if row.hole and card.looks < VOTES]
                 # On a squared-up group, a misreading looks like a new card.
-                if len(row.cards) > len(top := row.open) == 1 and top[0].looks == 1:
-                    cards += top
+                cards += [card for card in row.open if row.squared and card.looks == 1]
         tops = (pile.top for pile in self._piles.values() if pile.visible)
         return cards + [top for top in tops if top and top.doubtful]
 
