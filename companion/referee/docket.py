@@ -7,13 +7,11 @@ from itertools import count
 
 from companion.referee.case import numbered
 from companion.referee.fouls import Unclear
-from companion.referee.offence import Offence
+from companion.referee.offence import PATIENCE_SECONDS, Offence
 from companion.referee.ruling import Foul
 from companion.rules import faults
 from companion.table.geometry import Outline
 
-# People think for a while between two cards of a level. After this long they are waiting for a verdict.
-PATIENCE_SECONDS = 25
 _CHECKS = 3
 _LACKING = (faults.MissingPart, faults.TooShort, faults.Gap)
 
@@ -35,7 +33,9 @@ class Docket:
     def fouls(self) -> tuple[Foul, ...]:
         return tuple(offence.foul for offence in self.called.values())
 
-    def update(self, found: Iterable[Offence | Unclear], now: float, *, impatient: bool) -> None:
+    def update(
+        self, found: Iterable[Offence | Unclear], now: float, *, impatient: bool, last_look: bool
+    ) -> None:
         """`found` is all that is wrong with the table now. What is no longer among it has been put right."""
         called, unclear, keys, self.to_check = {}, {}, set(), []
         self.half_hidden = []
@@ -47,7 +47,7 @@ class Docket:
             keys.add(each.key)
             if each.key in self.called:
                 called[each.key] = replace(each, foul=self.called[each.key].foul)
-            elif self._is_due(each, now, impatient) and self._is_proven(each):
+            elif self._is_due(each, now, impatient) and self._is_proven(each, 1 if last_look else _CHECKS):
                 called[each.key] = replace(each, foul=replace(each.foul, id=next(_foul_ids)))
             elif each.veiled and each.before:
                 self.half_hidden.append(each.foul)
@@ -70,11 +70,11 @@ class Docket:
         waited = offence.provisional is None or now - offence.provisional >= PATIENCE_SECONDS
         return offence.key not in self._closed and (impatient or (waited and not offence.veiled))
 
-    def _is_proven(self, offence: Offence) -> bool:
+    def _is_proven(self, offence: Offence, checks: int) -> bool:
         """Cards vote on what they are. What is missing or stands wrong must do so in several looks."""
         foul = offence.foul
         unproven = [card.outline for card in offence.proof if not card.proven]
-        if self._checks[offence.key] < _CHECKS and (not offence.proof or isinstance(foul.refusal, _LACKING)):
+        if self._checks[offence.key] < checks and (not offence.proof or isinstance(foul.refusal, _LACKING)):
             unproven += [*foul.culprits, *foul.place, *offence.nearby]
         self._checks[offence.key] += 1
         self.to_check += unproven

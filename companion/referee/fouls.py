@@ -12,7 +12,7 @@ from companion.referee.lying import Exchange, Extra, Key, Lying, counting
 from companion.referee.memory.cards import KnownCard
 from companion.referee.memory.piles import SPELL_SECONDS
 from companion.referee.memory.rows import Row
-from companion.referee.offence import Offence
+from companion.referee.offence import PATIENCE_SECONDS, Offence
 from companion.referee.ruling import Do, Foul, Question, Remedy, Topic
 from companion.referee.turns import is_put
 from companion.rules import faults, moves, refusals
@@ -93,7 +93,8 @@ def _wrong_level(case: Case, player: Player, rows: list[Row]) -> Offence | Uncle
     if reading.unclear:
         place = (reading.unclear.outline,)
         question = Question(Topic.WHICH_CARD, (*reading.options, None), name, reading.unclear.card, place)
-        return Unclear(reading.unclear, question) if blame.ended else None
+        waited = case.memory.now - touched >= PATIENCE_SECONDS
+        return Unclear(reading.unclear, question) if blame.ended or waited else None
     fault = reading.laying.faults[0]
     veiled = isinstance(fault, faults.MissingPart | faults.TooShort) and _may_hide_more(case, player, cards)
     culprits = cards if fault.group is None else reading.cards[fault.group]

@@ -9,6 +9,9 @@ from companion.referee.ruling import Foul
 from companion.rules.moves import Move
 from companion.table.geometry import Outline
 
+# People think for a while between two cards of a level. After this long they are waiting for a verdict.
+PATIENCE_SECONDS = 25
+
 
 @dataclass(frozen=True, slots=True)
 class Offence:

@@ -242,8 +242,9 @@ class Referee:
             self._placed = True
         taking_back = self._undoing.open()
         playing = self._seen and not taking_back and self._follow_play()
-        self._docket.update(left_over(case) if playing else (), case.memory.now, impatient=self._impatient)
-        self.doubts = tuple(self._docket.to_check) if self._looks < _SECOND_LOOKS else ()
+        found, last_look = left_over(case) if playing else (), self._looks >= _SECOND_LOOKS
+        self._docket.update(found, case.memory.now, impatient=self._impatient, last_look=last_look)
+        self.doubts = () if last_look else tuple(self._docket.to_check)
         self._impatient &= bool(self.doubts)
         self.ruling = self._ruling()
         if taking_back:

@@ -17,7 +17,6 @@ SURE_DIE = 0.8
 _KEPT = 12
 # Two dice that are thrown together seldom end up further apart, in die widths.
 _SCATTER = 7
-_LOOKS_AT_A_ROLL = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +73,7 @@ class Rolls:
         odd = (rolled and len(dice) == 1) or ((rolled or just_now) and len(dice) > 2)
         self.odd_views = self.odd_views + 1 if odd else 0
         reach = _SCATTER if len(dice) == 1 else 1
-        worth_a_look = dice if 0 < self.odd_views < _LOOKS_AT_A_ROLL else ()
-        self.odd = tuple(disc(each.die.at, reach * each.die.size) for each in worth_a_look)
+        self.odd = tuple(disc(each.die.at, reach * each.die.size) for each in dice if odd)
 
     def _two(self, dice: tuple[LyingDie, ...], now: float, newest: int) -> None:
         values = (dice[0].die.value, dice[1].die.value)
@@ -85,6 +83,10 @@ class Rolls:
         )
         if in_place < 2 and all(each.since > newest for each in dice):
             outlines = tuple(disc(each.die.at, each.die.size) for each in dice)
+            single_at, single = self._single
+            if single in (each.since for each in dice) and self._cover.watched(list(outlines), single_at):
+                # Nothing has moved there since its partner was seen, so the second die was overlooked.
+                now = single_at
             after = self._cover.last_seen(list(outlines), now)
             self.fresh = [*self.fresh[-_KEPT:], SeenRoll(values, after, now, outlines, sure, bool(self.odd))]
         elif self.fresh:
@@ -92,7 +94,7 @@ class Rolls:
             if sorted(values) != sorted(last.dice):
                 # A cocked die was thrown again, or one of the two readings is wrong.
                 self.fresh[-1] = replace(last, dice=values, sure=False, crowded=False)
-            elif not sure or (last.crowded and last.at == now and not self.odd_views):
+            elif not sure or (last.crowded and last.at == now and not self.odd):
                 self.fresh[-1] = replace(last, sure=sure)
         self._lying = dice
 
@@ -203,6 +205,9 @@ class Stones:
         """The towers that deserve another look, each with the looks that it has had."""
         towers = self._towers.items()
         return [(colour, t.overlooked) for colour, t in towers if t.fields and 0 < t.overlooked < VOTES]
+
+    def moved(self, now: float) -> bool:
+        return any(tower.trail and tower.trail[-1].at == now for tower in self._towers.values())
 
     def slipped(self, now: float) -> list[int]:
         """The fields on which a tower has only just shown, with no hand near."""

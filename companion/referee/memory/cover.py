@@ -13,9 +13,11 @@ _VIEWS_KEPT = 400
 class Cover:
     def __init__(self) -> None:
         self._views: deque[tuple[float, tuple[Outline, ...]]] = deque(maxlen=_VIEWS_KEPT)
+        self._broken = -inf
 
-    def note(self, now: float, hidden: tuple[Outline, ...]) -> None:
+    def note(self, now: float, hidden: tuple[Outline, ...], *, broken: bool) -> None:
         self._views.append((now, hidden))
+        self._broken = now if broken else self._broken
 
     def hides(self, places: list[Outline]) -> bool:
         return _hidden(places, self._views[-1][1])
@@ -23,6 +25,9 @@ class Cover:
     def hid(self, places: list[Outline], after: float) -> bool:
         """Whether any view since then had one of these places covered."""
         return any(at > after and _hidden(places, hidden) for at, hidden in self._views)
+
+    def watched(self, places: list[Outline], after: float) -> bool:
+        return self._broken <= after and not self.hid(places, after)
 
     def last_seen(self, places: list[Outline], before: float) -> float:
         """The last earlier view that showed all of these places."""

@@ -64,7 +64,7 @@ class TableMemory:
             self.broken = self.broken if unbroken else self.now
         self.view = view
         glare = (each.outline for each in view.advice if each.flaw is Flaw.GLARE and each.outline)
-        self.cover.note(self.now, (*view.hidden, *glare))
+        self.cover.note(self.now, (*view.hidden, *glare), broken=self.broken == self.now)
         self.rows.see(view, self.now)
         for number, pile in enumerate(view.discards):
             self._piles[number].see(pile, self.now, view.px_per_mm)
@@ -117,7 +117,11 @@ class TableMemory:
         board: dict[Hashable, tuple[Outline, ...]] = dict.fromkeys(self.stones.overlooked(), self.view.fields)
         for field in self.stones.slipped(self.now):
             board["field", field, self.view.number] = self.around(field)
-        if self.rolls.odd and not self.view.moving:
+        if (
+            self.rolls.odd
+            and not self.view.moving
+            and (self.rolls.odd_views < VOTES or self.stones.moved(self.now))
+        ):
             board["dice", self.rolls.odd_views] = self.rolls.odd
         return board | {(card.id, card.looks): (card.outline,) for card in self._doubtful_cards()}
 
