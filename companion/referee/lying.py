@@ -147,7 +147,10 @@ def _unplaced(lying: Lying, row: Row, keys: list[Key]) -> dict[KnownCard, Joins]
     """The cards of a row that are not found yet, the longest known first."""
     cards = counting(row)
     rest = sorted((card for card in cards if card not in lying.found), key=lambda c: (not c.counted, c.since))
-    return {card: _joins(lying, cards, cards.index(card), keys) for card in rest}
+    # A joker that is missing from a spread line has rather gone on to the next than been covered.
+    spread = [card for card in cards if row.squared or not card.covered or card in lying.found]
+    lines = {card: spread if card in spread else cards for card in rest}
+    return {card: _joins(lying, line, line.index(card), keys) for card, line in lines.items()}
 
 
 def _find_others(lying: Lying, row: Row, joins: dict[KnownCard, Joins], exactly: bool) -> None:

@@ -283,7 +283,7 @@ def _end(draft: Draft, ending: _Ending) -> None:
         change, player = draft.changes(draft.player)[ending.place], draft.player
         draft.use_changes(player, ending.place + 1)
         draft.gap |= change.looks is not Looks.PUT or bool(change.beneath)
-        shaky = change.looks is not Looks.PUT or change.card is None
+        shaky = change.card is None or not _surely_put(draft, change)
         double = change.beneath[-1:] if most_discards(draft.state) > 1 and player.hand > 1 else ()
         tries = (_discard(change.card, double), _discard(change.card), _discard(None), moves.Pass())
         refusal = (
@@ -292,6 +292,19 @@ def _end(draft: Draft, ending: _Ending) -> None:
             else draft.play(tries[2])
         )
     draft.ended, draft.open_at = None if refusal else ending.at, ending.after
+
+
+def _surely_put(draft: Draft, change: Change) -> bool:
+    """A card cannot have been uncovered on a field that allows no draw from a pile."""
+    no_draw = (
+        draft.state.action in (Action.SHOW, Action.JOKER) and not draft.broken and not draft.used.vanished
+    )
+    return change.looks is Looks.PUT or (
+        no_draw
+        and change.looks is Looks.LIKELY_PUT
+        and not change.sight.reread
+        and change.sight.after > draft.used.moved
+    )
 
 
 def _discard(card: Card | None, first: tuple[Card, ...] = ()) -> moves.TurnMove:

@@ -137,6 +137,13 @@ class Rows:
         added = [card for card in known if card not in mine]
         gone = [card for card in before if card not in matches.values()]
         newly_gone = [card for card in gone if not card.covered]
+        if (
+            len(shown) == 1 < len(known)
+            and len(gone) == 1
+            and gone[0].card == shown[0].card != _top(known).card
+        ):
+            # Jokers look alike: the one that lay on top is gone, and one from beneath has passed for it.
+            newly_gone = gone
         # A squared-up group that is spread out again shows all its slots.
         slots, replaced = (before, gone) if len(known) == len(before) else (shown, newly_gone)
         if len(known) == len(slots) > 1 and len(replaced) == len(added) == 1:
@@ -150,7 +157,7 @@ class Rows:
             closed_up = moved and row.hole is None
             plain = whole and len(known) > 1 == len(newly_gone) and (closed_up or (ends and topmost))
             self._lose(newly_gone, seat, now, plain)
-            gone = [card for card in gone if card.covered]
+            gone = [card for card in gone if card not in newly_gone]
         for card in gone:
             card.covered, row.hole = True, None
             earlier = [each for each in before[: before.index(card)] if each in row.cards]
@@ -175,6 +182,10 @@ class Rows:
             if each.card and each.clear:
                 after = self._cover.last_seen([each.outline], now)
                 self.losses.append(Loss(each.card, each.outline, seat, after, now, plain))
+
+
+def _top(cards: list[KnownCard]) -> KnownCard:
+    return max(cards, key=lambda card: card.seen.openness)
 
 
 def _rows_in(view: TableView) -> Iterator[tuple[int | None, Sequence[SeenCard]]]:

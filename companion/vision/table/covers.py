@@ -25,7 +25,7 @@ _LEAST_GLARE_MM = 18
 _LEAST_BURNT_SHARE = 0.05
 _WIDEST_PRINT_MM = 46  # No mark on a card is this wide, and no blank between its marks.
 _PAPER = 0.62  # Of the cards' white.
-_PAPER_SHARE = 0.6  # Of a white card.
+_PAPER_SHARE = 0.72  # Of a white card.
 _ROUND = 0.87  # Of the circle around it. A card's back fills two thirds.
 _STONES_SHARE = 0.7  # A blob that lies this much on fields is a crowd of stones.
 _MOST_CARDS_FACE_DOWN = 3.5  # In area: a level card, its indicator and a hand put down.
@@ -96,14 +96,15 @@ def _sheen(overview: Overview, things: Mask, sharp: Mask, exposed: Mask) -> Mask
 def _on_cards(overview: Overview, cards: Mask) -> Mask:
     """A glass may stand on a group and leave its corner marks in view. Only white cards give it away."""
     grid = overview.grid
-    covered, papers = grid.blank(), []
+    printed = grid.blank()
     for blob in blobs(cards):
-        printed = _not_paper(blob, overview)
-        papers.append(1 - np.count_nonzero(printed) / blob.mask.sum())
-        covered[blob.window] |= printed
-    if not papers or np.median(papers) < _PAPER_SHARE:
-        return grid.blank()
-    return grid.thicker_than(grid.bridged(covered, 6), _WIDEST_PRINT_MM)
+        printed[blob.window] |= _not_paper(blob, overview)
+    wide = grid.thicker_than(grid.bridged(printed, 6), _WIDEST_PRINT_MM)
+    # One card with a picture is enough: another's picture may be as dark and wide as a glass.
+    for blob in blobs(cards) if wide.any() else ():
+        if blob.share(printed & ~wide) > (1 - _PAPER_SHARE) * (1 - blob.share(wide)):
+            return grid.blank()
+    return wide
 
 
 def _bears_a_glass(blob: Blob, overview: Overview) -> bool:
