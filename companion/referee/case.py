@@ -99,7 +99,9 @@ class Case:
                 # A card on the pile of a player who has not moved will never be their discard.
                 later = enumerate(pile.changes(), 1)
                 done = max([done, *(n for n, c in later if c.looks is Looks.PUT and c.at < last.ended)])
-            pile.account(done, unseen_beneath=any(t.gap and t.player.name == player.name for t in turns))
+            gap = any(turn.gap and turn.player.name == player.name for turn in turns)
+            logged = last.state.player(player.name).pile[-1:]
+            pile.account(done, unseen_beneath=gap, discard=logged[0] if logged else None)
             memory.tower(player).account(last.used.towers.get(player.name, -inf))
             memory.placed(player).known += player.name in last.used.skips
         memory.rolls.account(last.used.rolls)

@@ -171,12 +171,13 @@ class Rounds:
         stirred = max([line.at, *(change.at for pile in piles for change in pile.changes())])
         rests = after.winner and case.memory.now - stirred >= WIN_SECONDS and not case.inquiries
         self._note_overlooked(line)
-        if (
-            (2 * gone > len(lying.rows) > 0 and self._cleared(line.before))
-            or stone_moved
-            or rests
-            or self._is_swept(line.before)
-        ):
+        swept = (2 * gone > len(lying.rows) > 0 and self._cleared(line.before)) or self._is_swept(line.before)
+        rivals = any(each.laid and each.name != line.player for each in line.before.players)
+        if swept and rivals and not (stone_moved or case.sure) and line.move == moves.Discard((None,)):
+            journal.cut(len(journal.lines) - 1)
+            case.forget_turn()
+            self._swept()
+        elif swept or stone_moved or rests:
             self.confirm()
         elif self._goes_on(line):
             self.not_out()

@@ -13,7 +13,7 @@ from companion.referee.draft import Draft, Used
 from companion.referee.first_step import BOARD_STEPS, stands
 from companion.referee.level_reading import read_level
 from companion.referee.lying import Surveyor
-from companion.referee.memory.piles import Looks
+from companion.referee.memory.piles import SPELL_SECONDS, Looks
 from companion.referee.memory.table import TableMemory
 from companion.referee.turns import Assume, draft_turn, may_have_ended, next_up
 from companion.rules import moves
@@ -163,9 +163,19 @@ class Search:
         if pile.stirred > began or (pile.top and pile.top.card and not pile.top.card.is_number):
             return _ON_ITS_LIKE
         # In the board game the next player's stones show that this turn is over.
-        if unwatched or seen.start.setup.has_board or pile.unwatched(played, seen.over_by):
+        if (
+            unwatched
+            or seen.start.setup.has_board
+            or pile.unwatched(max(played, self._drawn(seen)), seen.over_by)
+        ):
             return _VANISHED
         return _PLAYED_ON
+
+    def _drawn(self, turn: Draft) -> float:
+        """When the hand was back from the draw pile. On its way there it hid no discard."""
+        reached = self.memory.first_draw(turn.used.began)
+        took = any(isinstance(each.move, moves.Take) for each in turn.moves)
+        return -inf if took or reached >= turn.over_by else reached + 2 * SPELL_SECONDS
 
     def _last_play(self, turn: Draft) -> float:
         """When the turn was last seen to go on. A card that the next player may have added shows nothing."""

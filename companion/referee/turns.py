@@ -101,6 +101,8 @@ def is_put(draft: Draft, change: Change) -> bool:
         return change.looks is Looks.PUT
     if draft.state.step in BOARD_STEPS:
         return draft.memory.tower(draft.player).visible
+    if draft.state.step is Step.PLAY and not draft.state.takes and not draft.broken and change.card:
+        return True
     lying = draft.survey(draft.start)
     laid = [card for row in lying.loose.get(draft.player.name, ()) for card in row.cards]
     played = (*laid, *(extra.card for extra in lying.extras if not extra.apart))
@@ -282,7 +284,7 @@ def _end(draft: Draft, ending: _Ending) -> None:
     else:
         change, player = draft.changes(draft.player)[ending.place], draft.player
         draft.use_changes(player, ending.place + 1)
-        draft.gap |= change.looks is not Looks.PUT or bool(change.beneath)
+        draft.gap |= not (change.looks is Looks.PUT or change.if_put) or bool(change.beneath)
         shaky = change.card is None or not _surely_put(draft, change)
         double = change.beneath[-1:] if most_discards(draft.state) > 1 and player.hand > 1 else ()
         tries = (_discard(change.card, double), _discard(change.card), _discard(None), moves.Pass())

@@ -41,6 +41,8 @@ class KnownCard:
     # The players have said that it does not count.
     dismissed: bool = False
     _votes: tuple[Card, ...] = ()
+    # In how many unclear readings in a row it has not looked like the card that it was clearly read as.
+    _unlike: int = 0
     # What the camera read when a player corrected it.
     _corrected: tuple[Card | None, ...] = ()
 
@@ -73,7 +75,7 @@ class KnownCard:
     @property
     def doubtful(self) -> bool:
         """Worth a second look."""
-        return self.disputed or (not self.clear and self.looks < VOTES - 1)
+        return self.disputed or (not self.clear and self.looks < VOTES - 1) or 0 < self._unlike < VOTES
 
     @property
     def may_be_nothing(self) -> bool:
@@ -92,6 +94,8 @@ class KnownCard:
         self.seen, self.at, self.looks = seen, seen.at, self.looks + 1
         if seen.card in self._corrected:
             return
+        unlike = self.clear and not is_clear(seen) and all(each.card != self.card for each in seen.readings)
+        self._unlike = self._unlike + 1 if unlike and seen.readings else 0
         if seen.card and is_clear(seen):
             self._votes = (*self._votes[1 - VOTES :], seen.card)
             self.card = Counter(self._votes).most_common(1)[0][0]

@@ -58,6 +58,8 @@ class Change:
     sight: Sight
     stack: Stack
     beneath: tuple[Card, ...] = ()
+    # The pile afterwards, if a card that was likely put there turns out to have been.
+    if_put: Stack = ()
 
     @property
     def at(self) -> float:
@@ -122,11 +124,14 @@ class Pile:
                     stack = change.stack
         return self._changes
 
-    def account(self, count: int | None = None, *, unseen_beneath: bool = False) -> None:
-        """The game now knows of the first `count` changes, or of all."""
+    def account(
+        self, count: int | None = None, *, unseen_beneath: bool = False, discard: Card | None = None
+    ) -> None:
+        """The game now knows of the first `count` changes, or of all. The last may be known as a `discard`."""
         height = len(self._stack)
         if done := self.changes()[:count]:
-            self._stack = done[-1].stack[-_DEEPEST:]
+            put = done[-1].if_put if discard and done[-1].card == discard else ()
+            self._stack = (put or done[-1].stack)[-_DEEPEST:]
             self._trail = self._trail[self._trail.index(done[-1].sight) + 1 :]
         if unseen_beneath and self._stack:
             *below, top = self._stack
@@ -231,7 +236,7 @@ def _change(stack: Stack, sight: Sight) -> Change | None:
     if card is None:
         return Change(Looks.LIKELY_PUT, sight, (*stack, None), beneath)
     if None in stack[-3:] or card in (known if card.is_number else known[-2:]):
-        return Change(Looks.LIKELY_PUT, sight, (*put[:-1], None, card), beneath)
+        return Change(Looks.LIKELY_PUT, sight, (*put[:-1], None, card), beneath, put)
     return Change(Looks.PUT, sight, put, beneath)
 
 

@@ -85,6 +85,9 @@ class TableMemory:
     def may_have_drawn(self, after: float, until: float) -> bool:
         return any(after < at <= until for at in self._draws)
 
+    def first_draw(self, after: float) -> float:
+        return next((at for at in self._draws if at > after), inf)
+
     def revise(self) -> None:
         """A card was corrected or dismissed."""
         self.rows.revise()
