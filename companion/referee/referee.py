@@ -273,7 +273,7 @@ class Referee:
                 doubt_adder(case, line)
             doubt_hidden_joker(case)
             if case.journal.held and certain[-1].recounted:
-                self._rounds.ask_cards_left(case.journal.lines[-1])
+                self._rounds.miscounts.ask_cards_left(case.journal.lines[-1])
         return False
 
     def _ruling(self) -> Ruling:

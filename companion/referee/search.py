@@ -163,13 +163,9 @@ class Search:
         if pile.stirred > began or (pile.top and pile.top.card and not pile.top.card.is_number):
             return _ON_ITS_LIKE
         # In the board game the next player's stones show that this turn is over.
-        if (
-            unwatched
-            or seen.start.setup.has_board
-            or pile.unwatched(max(played, self._drawn(seen)), seen.over_by)
-        ):
+        if unwatched or seen.start.setup.has_board:
             return _VANISHED
-        return _PLAYED_ON
+        return _VANISHED if pile.unwatched(max(played, self._drawn(seen)), seen.over_by) else _PLAYED_ON
 
     def _drawn(self, turn: Draft) -> float:
         """When the hand was back from the draw pile. On its way there it hid no discard."""

@@ -152,19 +152,14 @@ def _discarded(draft: Draft, place: int) -> _Ending:
 def _next_began(draft: Draft, after: float) -> float:
     """While a pile is out of sight, cards that only the next player can have played end the turn."""
     lying, player, following = draft.survey(draft.start), draft.player, next_up(draft.start)
+    if draft.broken or following.name == player.name or draft.state.action in (Action.SHOW, Action.AGAIN):
+        return inf
+    cards = []
     if not following.laid:
         cards = [card for row in lying.loose.get(following.name, ()) if row.cards[1:] for card in row.cards]
     elif not player.laid and player.name not in lying.loose:
         cards = [extra.card for extra in lying.extras]
-    else:
-        cards = []
-    if following.name == player.name or draft.state.action in (Action.SHOW, Action.AGAIN):
-        return inf
-    return (
-        min((card.since for card in cards if card.absent > after + SPELL_SECONDS), default=inf)
-        if not draft.broken
-        else inf
-    )
+    return min((card.since for card in cards if card.absent > after + SPELL_SECONDS), default=inf)
 
 
 def _second_skip(draft: Draft, other: Player) -> None:
@@ -298,15 +293,10 @@ def _end(draft: Draft, ending: _Ending) -> None:
 
 def _surely_put(draft: Draft, change: Change) -> bool:
     """A card cannot have been uncovered on a field that allows no draw from a pile."""
-    no_draw = (
-        draft.state.action in (Action.SHOW, Action.JOKER) and not draft.broken and not draft.used.vanished
-    )
-    return change.looks is Looks.PUT or (
-        no_draw
-        and change.looks is Looks.LIKELY_PUT
-        and not change.sight.reread
-        and change.sight.after > draft.used.moved
-    )
+    if change.looks is not Looks.LIKELY_PUT or draft.broken or draft.used.vanished:
+        return change.looks is Looks.PUT
+    since_the_move = not change.sight.reread and change.sight.after > draft.used.moved
+    return since_the_move and draft.state.action in (Action.SHOW, Action.JOKER)
 
 
 def _discard(card: Card | None, first: tuple[Card, ...] = ()) -> moves.TurnMove:

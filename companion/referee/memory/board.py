@@ -155,20 +155,16 @@ class Tower:
         self.seen_at = now
 
     def _stand_on(self, fields: tuple[int, ...], now: float) -> None:
-        last = self.trail[-1] if self.trail else None
-        if last and last.at == now:
-            # A second look replaces the first.
-            stand: Stand | None = replace(self.trail.pop(), fields=fields)
-            before = self.trail[-1].fields if self.trail else self.stood
-            stand = stand if fields != before else None
-        else:
-            slipped = self._handled < self.seen_at and _are_neighbours(self.fields, fields)
-            stand = Stand(fields, self.seen_at, now, slipped)
-            if slipped and last and last.slipped:
-                self.trail.pop()
-                stand = None if fields == (self.trail[-1].fields if self.trail else self.stood) else stand
+        slipped = self._handled < self.seen_at and _are_neighbours(self.fields, fields)
+        stand, last = Stand(fields, self.seen_at, now, slipped), self.trail[-1] if self.trail else None
         self.fields, self._misread = fields, ()
-        self.trail = [*self.trail[-_KEPT:], *filter(None, [stand])]
+        # A second look replaces the first, and so does a second slip.
+        if last and (last.at == now or (slipped and last.slipped)):
+            self.trail.pop()
+            if fields == (self.trail[-1].fields if self.trail else self.stood):
+                return
+            stand = replace(last, fields=fields) if last.at == now else stand
+        self.trail = [*self.trail[-_KEPT:], stand]
 
     def correct(self, field: int) -> None:
         """A player's word outranks the camera until it reads something new."""

@@ -127,7 +127,7 @@ class Pile:
     def account(
         self, count: int | None = None, *, unseen_beneath: bool = False, discard: Card | None = None
     ) -> None:
-        """The game now knows of the first `count` changes, or of all. The last may be known as a `discard`."""
+        """The game now knows of the first `count` changes, or of all. The last may be this `discard`."""
         height = len(self._stack)
         if done := self.changes()[:count]:
             put = done[-1].if_put if discard and done[-1].card == discard else ()

@@ -137,11 +137,7 @@ class Rows:
         added = [card for card in known if card not in mine]
         gone = [card for card in before if card not in matches.values()]
         newly_gone = [card for card in gone if not card.covered]
-        if (
-            len(shown) == 1 < len(known)
-            and len(gone) == 1
-            and gone[0].card == shown[0].card != _top(known).card
-        ):
+        if len(shown) == len(gone) == 1 < len(known) and gone[0].card == shown[0].card != _top(known).card:
             # Jokers look alike: the one that lay on top is gone, and one from beneath has passed for it.
             newly_gone = gone
         # A squared-up group that is spread out again shows all its slots.

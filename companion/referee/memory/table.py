@@ -120,11 +120,8 @@ class TableMemory:
         board: dict[Hashable, tuple[Outline, ...]] = dict.fromkeys(self.stones.overlooked(), self.view.fields)
         for field in self.stones.slipped(self.now):
             board["field", field, self.view.number] = self.around(field)
-        if (
-            self.rolls.odd
-            and not self.view.moving
-            and (self.rolls.odd_views < VOTES or self.stones.moved(self.now))
-        ):
+        untried = self.rolls.odd_views < VOTES or self.stones.moved(self.now)
+        if self.rolls.odd and untried and not self.view.moving:
             board["dice", self.rolls.odd_views] = self.rolls.odd
         return board | {(card.id, card.looks): (card.outline,) for card in self._doubtful_cards()}
 
