@@ -1,7 +1,10 @@
 """Going out, moving up, the next deal, and the end of the game."""
 
+import pytest
+
 from companion.referee.ruling import Piece, Reminder, Topic, Wait
-from tests.referee.tables import BOARD, CARDS, Table
+from companion.sim.scene import Spot, Where
+from tests.referee.tables import BOARD, CARDS, Table, overlooking
 
 LEVEL = ("r3 g4 b5", "y10 o11 v12")
 LEVEL_7 = ("r3 g3 b3", "y1 y5 y7 y9 y10")
@@ -105,3 +108,44 @@ def test_a_win_that_the_count_has_missed_is_asked_about():
     assert (question.topic, question.player) == (Topic.CARDS_LEFT, "Ann")
     table.referee.answer(question.id, 0)
     assert table.state.winner == "Ann"
+
+
+def test_a_winning_discard_that_was_hidden_is_asked_about():
+    table = Table(CARDS + "start Ann level 7 hand 9")
+    table.lay("Ann", *LEVEL_7)
+    for name, card in (("Ann", "r1"), ("Ben", "g1"), ("Cy", "b1")):
+        table.put(name, card)
+    table.change(glasses=(Spot(Where.PILE, 0),))
+    table.lay("Ann", "r3 g3 b3 o3", LEVEL_7[1])
+    table.put("Ann", "r2")
+    table.rest(30)
+    question = table.ruling.question
+    assert (question.topic, table.state.winner) == (Topic.CARDS_LEFT, None)
+    table.referee.answer(question.id, 0)
+    assert table.state.winner == "Ann"
+
+
+def test_a_win_waits_while_the_next_player_takes_a_discard():
+    table = Table(CARDS + "start Ann level 7 hand 8")
+    table.lay("Ann", *LEVEL_7)
+    table.put("Ann", "r1")
+    table.rest(15)
+    table.take("Cy")
+    table.rest(15)
+    assert table.state.winner is None
+
+
+@pytest.mark.parametrize(("laid", "level"), [(True, 2), (False, 1)])
+def test_a_level_that_was_never_accepted_is_asked_about_when_the_round_ends(laid, level):
+    table = Table(CARDS + "start Ben hand 6")
+    table.misread = overlooking("v12")
+    table.change(glasses=(Spot(Where.GROUP, 0, 2),))
+    table.lay("Ann", *LEVEL)
+    table.put("Ann", "r1")
+    table.lay("Ben", "r7 g8 b9", "y1 o2 v3")
+    table.put("Ben", "g1")
+    table.sweep()
+    question = table.ruling.question
+    assert (question.topic, question.player) == (Topic.HAD_LAID, "Ann")
+    table.referee.answer(question.id, laid)
+    assert levels(table) == [level, 3, 1]

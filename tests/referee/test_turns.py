@@ -1,5 +1,7 @@
 """Fair play is followed with no tap."""
 
+from dataclasses import replace
+
 import pytest
 
 from companion.referee.ruling import Topic, Wait
@@ -176,3 +178,39 @@ def test_a_joker_is_added_in_its_own_turn_although_another_moves_to_a_second_lin
     table.tidy("Ann", 0, cards=parse_cards("J J b6 v7 b8 J o10 g11 r12 r13"))
     table.put("Ann", "r2")
     assert "discard b1; add J=4 Ann.1" in table.log
+
+
+def test_play_that_goes_on_after_a_discard_out_of_turn_is_followed():
+    table = Table(CARDS)
+    table.put("Ann", "r1")
+    table.put("Cy", "b1")
+    assert table.foul.player == "Cy"
+    table.put("Ann", "r2")
+    table.put("Ben", "g2")
+    assert (table.state.turn, table.ruling.fouls) == ("Cy", ())
+
+
+def test_a_level_laid_after_a_hidden_discard_is_the_next_players_turn():
+    table = Table(CARDS)
+    table.change(glasses=(Spot(Where.PILE, 0),))
+    table.put("Ann", "r1")
+    table.rest(5)
+    table.lay("Ben", "r7 g8 b9", "y1 o2 v3")
+    table.change(glasses=())
+    table.put("Ben", "g1")
+    assert (table.log, table.quiet) == ("discard r1; lay r7 g8 b9 | y1 o2 v3; discard g1", True)
+
+
+def test_a_skip_that_cannot_be_read_explains_the_turn_that_is_left_out():
+    def unread_skip(view):
+        seats = (
+            replace(seat, skip=None, lone=(replace(seat.skip, readings=()),)) if seat.skip else seat
+            for seat in view.seats
+        )
+        return replace(view, seats=tuple(seats))
+
+    table = Table(CARDS)
+    table.misread = unread_skip
+    table.change_seat("Ben", skip=True)
+    table.put("Cy", "b1")
+    assert (table.log, table.fouls) == ("skip Ben; discard b1", {})
