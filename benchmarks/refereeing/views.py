@@ -38,7 +38,7 @@ ERRORS = Errors(
     tower_missed=0.01,
 )
 # The seeds below this were used to tune the referee.
-FIRST_SEED = 400_000
+FIRST_SEED = 700_000
 FOULS_PER_TURN = 0.04
 _REACHING_SECONDS, _SETTLING_SECONDS = (0.5, 1.2), 0.4
 EDITIONS = ("board", "cards", "board", "cards-2016")

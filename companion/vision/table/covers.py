@@ -26,7 +26,8 @@ _LEAST_BURNT_SHARE = 0.05
 _WIDEST_PRINT_MM = 46  # No mark on a card is this wide, and no blank between its marks.
 _PAPER = 0.62  # Of the cards' white.
 _PAPER_SHARE = 0.72  # Of a white card.
-_ROUND = 0.87  # Of the circle around it. A card's back fills two thirds.
+# Around the widest disc that fits into it, a glass meets a numeral at most. A back fills half of this ring.
+_RING_MM, _MOST_PRINTED_RING = (2, 5), 0.35
 _STONES_SHARE = 0.7  # A blob that lies this much on fields is a crowd of stones.
 _MOST_CARDS_FACE_DOWN = 3.5  # In area: a level card, its indicator and a hand put down.
 _SQUARE_SHARE = 0.66  # Of a rim that runs along two directions at a right angle. A circle reaches half.
@@ -109,14 +110,14 @@ def _on_cards(overview: Overview, cards: Mask) -> Mask:
 
 def _bears_a_glass(blob: Blob, overview: Overview) -> bool:
     """Cards that a glass makes unreadable have the shape of cards face down, but no back is round."""
-    for part in blobs(overview.grid.thicker_than(np.pad(_not_paper(blob, overview), 1), _THINNEST_COVER_MM)):
-        _, radius = cv2.minEnclosingCircle(part.contour())
-        if (
-            radius * overview.grid.cell_mm > _WIDEST_PRINT_MM / 2
-            and part.mask.sum() > _ROUND * math.pi * radius**2
-        ):
-            return True
-    return False
+    grid = overview.grid
+    printed = grid.bridged(np.pad(_not_paper(blob, overview), 8), 6)
+    _, radius, _, (x, y) = cv2.minMaxLoc(cv2.distanceTransform(printed, cv2.DIST_L2, 5))
+    rows, columns = np.indices(printed.shape)
+    beyond_mm = (np.hypot(columns - x, rows - y) - radius) * grid.cell_mm
+    ring = printed[(beyond_mm > _RING_MM[0]) & (beyond_mm < _RING_MM[1])]
+    is_wide = 2 * radius * grid.cell_mm > _WIDEST_PRINT_MM
+    return is_wide and np.count_nonzero(ring) < _MOST_PRINTED_RING * ring.size
 
 
 def _not_paper(blob: Blob, overview: Overview) -> Mask:

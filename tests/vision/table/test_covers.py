@@ -2,10 +2,14 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks.full_tables import taught_deck
 from companion.rules.notation import parse_cards
+from companion.sim.deck_design import PICTURES
 from companion.sim.scene import Arm, Scene, Spot, Where
+from companion.sim.studio import Setup, Studio
 from companion.table.outlines import contains
 from companion.table.table_view import Flaw
+from companion.vision.table.reader import TableReader
 from tests.vision.table.tables import (
     BOARD_TABLE,
     CARD_TABLE,
@@ -45,9 +49,18 @@ def test_cards_in_a_hand_are_never_reported(over):
     assert "10" not in str(cards_in(view))
 
 
-def test_a_glass_hides_the_group_that_it_stands_on():
-    view = Table().read(replace(ROUND, glasses=(Spot(Where.GROUP, 1),)))
+@pytest.mark.parametrize("seed", [0, 6, 7, 10])
+def test_a_glass_hides_the_group_that_it_stands_on(seed):
+    view = Table(replace(CARD_TABLE, seed=seed)).read(replace(ROUND, glasses=(Spot(Where.GROUP, 1),)))
     assert (view.seats[1].groups, view.seats[1].hidden) == ((), True)
+    assert not view.seats[0].hidden
+
+
+def test_the_picture_on_a_card_is_no_glass():
+    design = replace(PICTURES, seed=400_000)
+    studio = Studio(Setup(board=False, seed=1, design=design))
+    view = TableReader(studio.profile(), taught_deck(design)).read(studio.picture(ROUND))
+    assert (tops(view), view.hidden) == (["g13", "y14", "empty", "v15"], ())
 
 
 def test_glare_on_a_group_is_pointed_at_and_nothing_is_guessed():
