@@ -27,6 +27,8 @@ class Inquiry:
     question: Question
     settle: Callable[[Option], object]
     line: Line | None = None
+    # The yes or no that the table has come to show, if any.
+    shown: Callable[[], bool | None] | None = None
 
 
 class Case:
@@ -62,10 +64,24 @@ class Case:
         return Draft(self.memory, self.survey, state, state, self.used)
 
     def ask(
-        self, question: Question, settle: Callable[[Option], object], line: Line | None = None
+        self,
+        question: Question,
+        settle: Callable[[Option], object],
+        line: Line | None = None,
+        shown: Callable[[], bool | None] | None = None,
     ) -> Inquiry:
-        self.inquiries.append(Inquiry(numbered(question), settle, line))
+        self.inquiries.append(Inquiry(numbered(question), settle, line, shown))
         return self.inquiries[-1]
+
+    def answer(self, inquiry: Inquiry, option: Option) -> None:
+        self.inquiries.remove(inquiry)
+        self.pending = []
+        inquiry.settle(option)
+
+    def answer_from_table(self) -> None:
+        for inquiry in list(self.inquiries):
+            if inquiry.shown and inquiry in self.inquiries and (shown := inquiry.shown()) is not None:
+                self.answer(inquiry, shown)
 
     def withdraw(self, line: Line) -> None:
         """The table has settled what was asked about this move."""

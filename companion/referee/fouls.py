@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from companion.referee.case import Case
 from companion.referee.first_step import BOARD_STEPS, stands
+from companion.referee.hidden_jokers import may_follow_joker
 from companion.referee.journal import Line, PastTurn
 from companion.referee.late_cards import shown_since
 from companion.referee.level_reading import read_level
@@ -178,7 +179,7 @@ def _wrong_add(case: Case, lying: Lying, extra: Extra) -> Offence | Unclear | No
     # Or a card that it continues was overlooked.
     if not fits and (extra.row.hole or any(laid.is_number for laid in lying.missing[key])):
         return None
-    if any(each.question.topic is Topic.JOKER_ADDED for each in case.inquiries) and extra.row.squared:
+    if adder.laid and may_follow_joker(case, extra.row, group, card.card):
         return None
     fault = _misfit(group, card.card)
     refusal = (

@@ -26,7 +26,23 @@ def doubt_hidden_joker(case: Case) -> None:
             top = next((lying.found[card][1] for card in reversed(row.cards) if card in lying.found), JOKER)
             if joker := _next_joker(lying.groups[key], top):
                 question = Question(Topic.JOKER_ADDED, (True, False), turn.player, place=tuple(row.outlines))
-                case.ask(question, partial(_settle, case, turn, joker, key), turn.last)
+                settle = partial(_settle, case, turn, joker, key)
+                case.ask(question, settle, turn.last, partial(_hides_joker, case, joker, key))
+
+
+def may_follow_joker(case: Case, row: Row, group: Group, card: Card) -> bool:
+    """Whether a card would go on from a joker that is still being asked about."""
+    asked = row.squared and any(each.question.topic is Topic.JOKER_ADDED for each in case.inquiries)
+    longer = (group.add(JOKER.declared(number)) for number in group.open_numbers) if asked else ()
+    return any(isinstance(each, Group) and isinstance(each.add(card), Group) for each in longer)
+
+
+def _hides_joker(case: Case, joker: Card, key: Key) -> bool | None:
+    """No, once the group is spread out or another card has taken the joker's place."""
+    lying = case.survey(case.journal.playing)
+    group, rows = lying.groups.get(key), lying.rows.get(key, [])
+    spread = rows and not any(row.squared for row in rows)
+    return False if group is None or spread or not isinstance(group.add(joker), Group) else None
 
 
 def _holds_joker(turn: PastTurn) -> bool:

@@ -2,9 +2,11 @@
 
 from companion.referee.case import Case
 from companion.referee.level_reading import read_level
+from companion.referee.memory.rows import Row
 from companion.referee.memory.table import TICK
 from companion.referee.rounds import Rounds
 from companion.rules import moves
+from companion.rules.groups import Group
 
 
 def find_place(case: Case, rounds: Rounds) -> None:
@@ -30,6 +32,24 @@ def find_place(case: Case, rounds: Rounds) -> None:
         rounds.await_first_deal()
     if joined:
         _adopt_levels(case)
+    _recall_squared_groups(case)
+
+
+def _recall_squared_groups(case: Case) -> None:
+    """A single card is all that shows of a squared-up group: one of its own, or one that was added since."""
+    lying = case.survey(case.journal.playing)
+    for key, group in lying.groups.items():
+        rows = lying.rows[key] or [row for row in lying.loose.get(key[0], ()) if _goes_on(group, row)]
+        if [len(row.cards) for row in rows] == [1]:
+            top = rows[0].cards[0]
+            number = lying.found[top][1].number if top in lying.found else top.card and top.card.number
+            beneath = sorted(lying.missing[key], key=lambda card: -abs((card.number or 0) - (number or 0)))
+            case.memory.rows.bury(rows[0], beneath)
+
+
+def _goes_on(group: Group, row: Row) -> bool:
+    top = row.cards[0]
+    return bool(len(row.cards) == 1 and top.clear and top.card and isinstance(group.add(top.card), Group))
 
 
 def _adopt_levels(case: Case) -> None:

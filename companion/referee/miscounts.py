@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from companion.referee.case import Case
 from companion.referee.journal import Line, ends_round
+from companion.referee.memory.piles import Looks
 from companion.referee.ruling import Option, Question, Topic
 from companion.referee.turns import new_cards
 from companion.rules import moves
@@ -12,15 +13,18 @@ from companion.rules.levels import LAST_LEVEL
 from companion.rules.state import State
 
 # Nobody sweeps the table after the last round. The game is over once play has stopped for this long.
-WIN_SECONDS = 25
+_WIN_SECONDS = 25
 _MOST_MISCOUNTED = 2
 _CARDS_LEFT = (0, 1, 2, 3)
+_ABOUT_HANDS = (Topic.CARDS_LEFT, Topic.WHO_ADDED)
 
 
 class Miscounts:
     def __init__(self, case: Case, end_round: Callable[[], None]) -> None:
         self._case, self._end_round = case, end_round
         self._doubted: Line | None = None
+        # A winning discard that nobody saw.
+        self._assumed: Line | None = None
 
     def doubt_pause(self) -> None:
         self._doubt_win()
@@ -54,6 +58,7 @@ class Miscounts:
             if ends_round(line.before, journal.state):
                 self._end_round()
 
+        self._doubted = line
         self._case.withdraw(line)
         self._case.ask(Question(Topic.CARDS_LEFT, _CARDS_LEFT, line.player), settle, line)
 
@@ -64,8 +69,7 @@ class Miscounts:
             return
         player, paused = case.journal.state.player(turn.player), case.memory.now - turn.ended
         may_win = player.laid and player.level == LAST_LEVEL - 1 and player.hand <= _MOST_MISCOUNTED
-        if may_win and paused >= WIN_SECONDS and not any(t.moves or new_cards(t) for t in case.pending):
-            self._doubted = turn.last
+        if may_win and paused >= _WIN_SECONDS and not any(t.moves or new_cards(t) for t in case.pending):
             self.ask_cards_left(turn.last)
 
     def _doubt_last_discard(self) -> None:
@@ -76,11 +80,31 @@ class Miscounts:
             return
         pile, added = case.memory.pile(turn.player), [each.card.since for each in turn.moves if each.card]
         missed = not pile.visible or pile.stirred > turn.used.began
-        if added and missed and case.memory.now - max(added) >= WIN_SECONDS:
+        reached = pile.stirred if pile.hidden_from is None else pile.hidden_from
+        if added and missed and case.memory.now - max(reached, *added) >= _WIN_SECONDS:
             ended = case.search.assumed(case.journal.state, case.used)
             if ended.state.winner and not ended.recounted:
                 case.commit([ended])
-                self.ask_cards_left(case.journal.lines[-1])
+                self._assumed = case.journal.lines[-1]
+                self.ask_cards_left(self._assumed)
+
+    def find_last_discard(self, line: Line) -> None:
+        """An assumed winning discard needs no answer once it is seen."""
+        case, pile = self._case, self._case.memory.pile(line.before.current)
+        puts = (change for change in reversed(pile.changes()) if change.looks is Looks.PUT)
+        if line is self._assumed and (put := next(puts, None)):
+            case.journal.rewrite([line], [moves.Discard((put.card,))])
+            line.at, line.awaited, self._assumed = put.at, False, None
+            pile.account()
+            case.withdraw(line)
+
+    def has_stopped(self, line: Line) -> bool:
+        """Whether no card has been played for long after that discard, and no hand is in question."""
+        case, memory = self._case, self._case.memory
+        changes = [change.at for player in line.before.players for change in memory.pile(player).changes()]
+        laid = [card.since for row in memory.rows.rows if row.seat is not None for card in row.cards]
+        doubted = any(each.question.topic in _ABOUT_HANDS for each in case.inquiries)
+        return not doubted and memory.now - max([line.at, *changes, *laid]) >= _WIN_SECONDS
 
     def goes_on(self, line: Line) -> bool:
         """Whether another turn follows the discard that went out."""
@@ -90,7 +114,9 @@ class Miscounts:
             return False
         turn = case.search.explain(state, case.used)[0]
         moved = any(isinstance(each.move, moves.MoveTo) for each in turn.moves)
-        return not turn.cost and (moved or turn.ended is not None)
+        # A level alone may only be shown, as the one that came too late.
+        laid = case.memory.drawn > line.at and any(isinstance(each.move, moves.Lay) for each in turn.moves)
+        return not turn.cost and (moved or laid or turn.ended is not None)
 
 
 def _left_after(line: Line, discard: moves.Move) -> int:

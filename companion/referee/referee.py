@@ -130,7 +130,8 @@ class Referee:
 
     def follow(self, played: Sequence[Move], *, undone: bool = False) -> None:
         """The game's moves were changed on the screen. What was `undone` is to be taken back on the table."""
-        journal, round_ = self._case.journal, self._case.journal.state.round
+        journal = self._case.journal
+        round_, won = journal.state.round, journal.playing.winner
         old = list(journal.lines)
         pairs = enumerate(zip(old, played, strict=False))
         same = next((index for index, (line, move) in pairs if line.move != move), min(len(old), len(played)))
@@ -148,8 +149,8 @@ class Referee:
                 account_for_move(self._case.memory, line)
         if journal.state.round > round_:
             self._rounds.confirm()
-        elif journal.state.round < round_:
-            self._rounds.play_on()
+        elif journal.state.round < round_ or (won and not journal.state.winner):
+            self._rounds.reopen()
         self._judge()
 
     def answer(self, question_id: int, option: Option) -> bool:
@@ -162,9 +163,7 @@ class Referee:
                 return True
         for inquiry in case.inquiries:
             if inquiry.question.id == question_id and option in inquiry.question.options:
-                case.inquiries.remove(inquiry)
-                case.pending = []
-                inquiry.settle(option)
+                case.answer(inquiry, option)
                 self._judge()
                 return True
         return False
@@ -253,6 +252,7 @@ class Referee:
 
     def _follow_play(self) -> bool:
         case = self._case
+        case.answer_from_table()
         while self._rounds.follow():
             case.survey(case.journal.state).bind()
             mend_piles(case, self._docket.called)
@@ -271,6 +271,7 @@ class Referee:
             case.commit(certain)
             for line in case.journal.lines[start:]:
                 doubt_adder(case, line)
+            case.answer_from_table()
             doubt_hidden_joker(case)
             if case.journal.held and certain[-1].recounted:
                 self._rounds.miscounts.ask_cards_left(case.journal.lines[-1])

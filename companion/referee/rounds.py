@@ -1,19 +1,19 @@
 """The end of a round: going out, the sweep, and what to ask when they disagree."""
 
 from enum import Enum, auto
-from functools import partial
 from itertools import takewhile
 
 from companion.referee.case import Case, Inquiry
 from companion.referee.dealing import Deal, old_tops
-from companion.referee.journal import Line, ends_round
+from companion.referee.journal import ends_round
 from companion.referee.lying import counting
-from companion.referee.miscounts import WIN_SECONDS, Miscounts
+from companion.referee.memory.cards import KnownCard
+from companion.referee.miscounts import Miscounts
+from companion.referee.overlooked_levels import ask_had_laid, overlooked_levels
 from companion.referee.ruling import Option, Question, Topic
 from companion.referee.sweep import is_being_swept, is_swept
 from companion.rules import moves
 from companion.rules.engine import apply
-from companion.rules.levels import LAST_LEVEL
 from companion.rules.state import Player, State
 
 
@@ -35,6 +35,7 @@ class Rounds:
         # Those of them who seem to have a whole level lying there when the round ends.
         self._overlooked: list[str] = []
         self._outcome: Inquiry | None = None
+        self._left_lying: list[KnownCard] = []
 
     def follow(self) -> bool:
         """Whether a round is being played, so that there are turns to look for."""
@@ -63,7 +64,7 @@ class Rounds:
         overlooked = self._overlooked if case.journal.held and not case.journal.state.winner else []
         case.journal.held, case.inquiries, case.misplaced = False, [], {}
         for name in overlooked:
-            case.ask(Question(Topic.HAD_LAID, (True, False), name), partial(self._move_up, name))
+            ask_had_laid(case, name)
         self._overlooked = []
         case.forget_turn()
         self._await_deal(Phase.DEALING)
@@ -79,33 +80,28 @@ class Rounds:
         self._case.inquiries = [each for each in self._case.inquiries if each is not self._outcome]
         self.phase = Phase.PLAYING
 
+    def reopen(self) -> None:
+        """The round's end was undone. If its cards are gone, the players must say how it ended."""
+        case = self._case
+        for card in self._left_lying:
+            card.dismissed = False
+        case.memory.rows.revise()
+        case.inquiries = [each for each in case.inquiries if each.question.topic is not Topic.HAD_LAID]
+        case.sure &= not is_swept(case, case.journal.state)
+        self.play_on()
+
     def not_out(self) -> None:
         self._overlooked = []
         self.miscounts.not_out()
-
-    def _move_up(self, name: str, laid: Option) -> None:
-        journal = self._case.journal
-        if laid and name in journal.state.names and not (player := journal.state.player(name)).laid:
-            journal.append(moves.SetLevel(name, min(player.level + 1, LAST_LEVEL)), self._case.memory.now)
-
-    def _note_overlooked(self, line: Line) -> None:
-        """Cards that are laid out after the last discard are only being shown."""
-        state = line.before
-        for name, rows in self._case.survey(state).loose.items():
-            level = None if state.player(name).laid else state.level_of(name)
-            cards = sum(card.since < line.at for row in rows for card in counting(row))
-            if level and cards >= level.size - 1 and name not in self._overlooked:
-                self._overlooked.append(name)
 
     def _follow_going_out(self) -> None:
         case, journal = self._case, self._case.journal
         line, after, stones = journal.lines[-1], journal.state, case.memory.stones.seen
         out = after.player(line.player)
         stone_moved = stones is not None and stones.levels.get(out.colour or "") == out.level
-        piles = (case.memory.pile(player) for player in after.players)
-        stirred = max([line.at, *(change.at for pile in piles for change in pile.changes())])
-        rests = after.winner and case.memory.now - stirred >= WIN_SECONDS and not case.inquiries
-        self._note_overlooked(line)
+        self.miscounts.find_last_discard(line)
+        rests = after.winner and self.miscounts.has_stopped(line)
+        self._overlooked = list(dict.fromkeys([*self._overlooked, *overlooked_levels(case, line)]))
         swept = is_being_swept(case, line.before)
         rivals = any(each.laid and each.name != line.player for each in line.before.players)
         if swept and rivals and not (stone_moved or case.sure) and line.move == moves.Discard((None,)):
@@ -202,7 +198,9 @@ class Rounds:
         memory = self._case.memory
         self.phase, self._deal = phase, Deal(self._case, old_tops(self._case))
         if phase is Phase.DEALING:
-            for card in (card for row in memory.rows.rows for card in row.cards if card.since < memory.now):
+            cards = (card for row in memory.rows.rows for card in counting(row))
+            self._left_lying = [card for card in cards if card.since < memory.now]
+            for card in self._left_lying:
                 card.dismissed = True
             memory.rows.revise()
 

@@ -151,6 +151,10 @@ class Table(Players):
         self.referee, self._unbroken = Referee(self.setup, self.referee.moves), False
         self.look()
 
+    def undo(self):
+        self.referee.keep_provisional()
+        self.referee.follow(self.referee.moves[:-1], undone=True)
+
     def _see(self, later, moving=()):
         self._seconds += later
         view = self._maker.view(self.scene, self._seconds, moving)

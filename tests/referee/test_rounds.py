@@ -1,4 +1,4 @@
-"""Going out, moving up, the next deal, and the end of the game."""
+"""Going out, moving up, and the next deal."""
 
 import pytest
 
@@ -7,7 +7,6 @@ from companion.sim.scene import Spot, Where
 from tests.referee.tables import BOARD, CARDS, Table, overlooking
 
 LEVEL = ("r3 g4 b5", "y10 o11 v12")
-LEVEL_7 = ("r3 g3 b3", "y1 y5 y7 y9 y10")
 
 
 def gone_out(script=CARDS + "start Ann hand 6"):
@@ -83,69 +82,60 @@ def test_level_stones_that_were_forgotten_or_moved_too_far_get_a_reminder():
     assert (table.ruling.reminders, table.quiet) == ((), True)
 
 
-def test_laying_the_last_level_wins_at_once():
-    table = Table(CARDS + "start Ann level 8")
-    table.lay("Ann", "r1 g1", "r3 g3 b3", "r9 g9 b9 y9")
-    assert table.state.winner == "Ann"
+def test_a_round_whose_end_is_undone_after_the_sweep_is_asked_about():
+    table = gone_out()
+    table.sweep()
+    table.undo()
+    assert (table.state.round, table.ruling.question.topic) == (1, Topic.WHO_WENT_OUT)
 
 
-def test_going_out_on_level_seven_wins_once_play_has_stopped():
-    table = Table(CARDS + "start Ann level 7 hand 8")
-    table.lay("Ann", *LEVEL_7)
-    table.put("Ann", "r1")
-    table.rest(15)
-    assert table.state.winner is None
-    table.rest(15)
-    assert (table.state.winner, table.quiet) == ("Ann", True)
-
-
-def test_a_win_that_the_count_has_missed_is_asked_about():
-    table = Table(CARDS + "start Ann level 7 hand 9")
-    table.lay("Ann", *LEVEL_7)
-    table.put("Ann", "r1")
-    table.rest(30)
-    question = table.ruling.question
-    assert (question.topic, question.player) == (Topic.CARDS_LEFT, "Ann")
-    table.referee.answer(question.id, 0)
-    assert table.state.winner == "Ann"
-
-
-def test_a_winning_discard_that_was_hidden_is_asked_about():
-    table = Table(CARDS + "start Ann level 7 hand 9")
-    table.lay("Ann", *LEVEL_7)
-    for name, card in (("Ann", "r1"), ("Ben", "g1"), ("Cy", "b1")):
+def ended_over_a_hidden_level(script=CARDS, level=LEVEL, hidden="v12"):
+    """A glass hides a card of Ann's level, and Ben goes out."""
+    table = Table(script + "\nstart Ben hand 6")
+    table.misread = overlooking(hidden)
+    table.change(glasses=(Spot(Where.GROUP, 0, len(level)),))
+    for name, field, groups, card in (("Ann", 1, level, "r2"), ("Ben", 4, ("r7 g8 J", "y1 o2 v3"), "g2")):
+        if table.setup.has_board:
+            table.roll(1, 6)
+            table.stones(name, field)
+        table.lay(name, *groups)
         table.put(name, card)
-    table.change(glasses=(Spot(Where.PILE, 0),))
-    table.lay("Ann", "r3 g3 b3 o3", LEVEL_7[1])
-    table.put("Ann", "r2")
-    table.rest(30)
+    table.sweep()
+    table.change(glasses=())
     question = table.ruling.question
-    assert (question.topic, table.state.winner) == (Topic.CARDS_LEFT, None)
-    table.referee.answer(question.id, 0)
-    assert table.state.winner == "Ann"
-
-
-def test_a_win_waits_while_the_next_player_takes_a_discard():
-    table = Table(CARDS + "start Ann level 7 hand 8")
-    table.lay("Ann", *LEVEL_7)
-    table.put("Ann", "r1")
-    table.rest(15)
-    table.take("Cy")
-    table.rest(15)
-    assert table.state.winner is None
+    assert (question.topic, question.player) == (Topic.HAD_LAID, "Ann")
+    return table
 
 
 @pytest.mark.parametrize(("laid", "level"), [(True, 2), (False, 1)])
 def test_a_level_that_was_never_accepted_is_asked_about_when_the_round_ends(laid, level):
-    table = Table(CARDS + "start Ben hand 6")
-    table.misread = overlooking("v12")
-    table.change(glasses=(Spot(Where.GROUP, 0, 2),))
-    table.lay("Ann", *LEVEL)
-    table.put("Ann", "r1")
-    table.lay("Ben", "r7 g8 b9", "y1 o2 v3")
-    table.put("Ben", "g1")
-    table.sweep()
-    question = table.ruling.question
-    assert (question.topic, question.player) == (Topic.HAD_LAID, "Ann")
-    table.referee.answer(question.id, laid)
+    table = ended_over_a_hidden_level()
+    table.referee.answer(table.ruling.question.id, laid)
     assert levels(table) == [level, 3, 1]
+
+
+def test_an_overlooked_last_level_wins():
+    table = ended_over_a_hidden_level(CARDS + "start Ann level 8", ("r1 g1", "r3 g3 b3", "r9 g9 b9 y9"), "y9")
+    table.referee.answer(table.ruling.question.id, True)
+    assert table.state.winner == "Ann"
+
+
+def test_the_level_stone_shows_that_an_overlooked_level_had_lain():
+    table = ended_over_a_hidden_level(BOARD)
+    table.level_stone("Ben", 3)
+    table.level_stone("Ann", 2)
+    table.put("Ben", "g9")
+    assert (levels(table), table.ruling.reminders, table.ruling.question) == ([2, 3, 1], (), None)
+
+
+@pytest.mark.parametrize(
+    ("groups", "level"), [(("r1 g1", "r4 g4", "r6 g6", "r8 g8"), 2), (("r4 g5 b6", "y7 o8 v9"), 1)]
+)
+def test_the_level_that_is_laid_next_shows_whether_an_overlooked_one_had_lain(groups, level):
+    table = ended_over_a_hidden_level()
+    for name, card in (("Ann", "g9"), ("Ben", "g3"), ("Cy", "b2")):
+        table.put(name, card)
+    table.lay("Ann", *groups)
+    table.put("Ann", "r12")
+    ann = table.state.player("Ann")
+    assert (ann.level, ann.laid, table.fouls, table.ruling.question) == (level, True, {}, None)

@@ -80,7 +80,7 @@ class Pile:
         # When the top card last came to lie anew.
         self.stirred = -inf
         self.seen_at = -inf
-        self._hidden_from: float | None = None
+        self.hidden_from: float | None = None
         self._spells: deque[tuple[float, float]] = deque(maxlen=_SPELLS_KEPT)
         self._since = -1
         self._under: tuple[Card, ...] = ()
@@ -101,10 +101,10 @@ class Pile:
     def see(self, pile: PileView, now: float, px_per_mm: float) -> None:
         self.state, self.outline = pile.state, pile.outline or self.outline
         if not self.visible:
-            self._hidden_from = now if self._hidden_from is None else self._hidden_from
+            self.hidden_from = now if self.hidden_from is None else self.hidden_from
             return
-        if self._hidden_from is not None and now - self._hidden_from >= SPELL_SECONDS:
-            self._spells.append((self._hidden_from, now))
+        if self.hidden_from is not None and now - self.hidden_from >= SPELL_SECONDS:
+            self._spells.append((self.hidden_from, now))
         if pile.top is None:
             if self.top or (self._stack and not self._trail):
                 self._note(Sight(None, self.seen_at, now))
@@ -112,7 +112,7 @@ class Pile:
             self._read(pile, now, px_per_mm)
         elif pile.since != self._since:
             self.stirred = now
-        self.seen_at, self._since, self._hidden_from = now, pile.since, None
+        self.seen_at, self._since, self.hidden_from = now, pile.since, None
 
     def changes(self) -> list[Change]:
         """What has happened that the game has not accounted for, oldest first."""
@@ -168,7 +168,7 @@ class Pile:
         return next((until - since for since, until in self._spells if until == time), 0)
 
     def long_hidden(self, now: float) -> bool:
-        return self._hidden_from is not None and now - self._hidden_from > _LONG_HIDDEN_SECONDS
+        return self.hidden_from is not None and now - self.hidden_from > _LONG_HIDDEN_SECONDS
 
     def _read(self, pile: PileView, now: float, px_per_mm: float) -> None:
         seen, last = pile.top, self.top or self._last_top

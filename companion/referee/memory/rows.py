@@ -100,6 +100,15 @@ class Rows:
         """A card was corrected or dismissed."""
         self.version += 1
 
+    def bury(self, row: Row, cards: Sequence[Card]) -> None:
+        """These cards lie under a single one, the lowest first."""
+        [top] = row.cards
+        for card in cards:
+            known = KnownCard(top.seen, -inf, -inf, covered=True)
+            known.correct(card)
+            row.cards.insert(-1, known)
+        self.revise()
+
     def find(self, card_id: int) -> KnownCard | None:
         return next((card for row in self.rows for card in row.cards if card.id == card_id), None)
 
