@@ -35,7 +35,7 @@ ERRORS = Errors(
     die_missed=0.06,
     die_phantom=0.01,
     tower_misread=0.0025,
-    tower_missed=0.01,
+    tower_missed=0.015,
 )
 # The seeds below this were used to tune the referee.
 FIRST_SEED = 700_000
