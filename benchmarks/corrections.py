@@ -7,10 +7,10 @@ from random import Random
 
 from companion.rules.editions import EDITIONS
 from companion.rules.faults import Refusal
-from companion.sim.events import What
+from companion.sim.events import EventKind
 from companion.sim.players import SimulatedGame
 from companion.sim.setups import invented_setup
-from companion.store.correcting import Cost, cost_of
+from companion.store.correcting import CorrectionCost, cost_of
 from companion.store.game import Game
 
 GAMES, TRIES_A_GAME = 4, 10
@@ -18,10 +18,10 @@ GAMES, TRIES_A_GAME = 4, 10
 
 def main() -> None:
     random = Random(0)
-    costs: dict[bool, list[tuple[Cost, int]]] = {True: [], False: []}
+    costs: dict[bool, list[tuple[CorrectionCost, int]]] = {True: [], False: []}
     for setup in (invented_setup(edition, 3, seed) for edition in EDITIONS for seed in range(GAMES)):
         game = Game(setup)
-        played = (each.move for each in SimulatedGame(setup) if each.move and each.what is not What.FOUL)
+        played = (each.move for each in SimulatedGame(setup) if each.move and each.what is not EventKind.FOUL)
         entries = game.play(*played).now.entries
         for index in random.sample(range(len(entries) // 10), TRIES_A_GAME):
             for keep, found in costs.items():

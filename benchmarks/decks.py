@@ -12,7 +12,7 @@ import click
 import numpy as np
 from numpy.random import Generator
 
-from companion.referee.verdict import Outcome, judge
+from companion.referee.verdict import VerdictKind, judge
 from companion.rules.cards import COLOURS, JOKER, NUMBER_CARDS, NUMBERS, Card
 from companion.rules.levels import Kind, Level, Part
 from companion.rules.matching import is_level
@@ -66,8 +66,8 @@ def _score(design: DeckDesign, deck: DeckProfile, seeds: range) -> str:
         if not whole or verdict.cause:
             click.echo(f"  seed {seed}: {groups} read as {seen}: {verdict_text(verdict)}")
         count["whole"] += whole
-        count["unsure"] += outcome is Outcome.UNSURE
-        count["wrong"] += outcome is (Outcome.INVALID if is_level(level, groups) else Outcome.VALID)
+        count["unsure"] += outcome is VerdictKind.UNSURE
+        count["wrong"] += outcome is (VerdictKind.INVALID if is_level(level, groups) else VerdictKind.VALID)
     return (
         " ".join(f"{figure}={times / len(seeds):.3f}" for figure, times in count.items())
         + f" of={len(seeds)}"

@@ -17,14 +17,14 @@ import click
 from benchmarks.refereeing.filming import StudioCamera
 from benchmarks.refereeing.views import with_fouls
 from companion.camera.preview import FRAME_SECONDS
-from companion.camera.protocol import CameraError, EndOfFramesError, Frame, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble, EndOfFramesError, Frame
 from companion.cli.allocator import return_large_blocks
 from companion.live.loop import Live
 from companion.live.snapshot import LiveSnapshot
 from companion.rules import Action
-from companion.sim.director import Director
+from companion.sim.scene_maker import SceneMaker
 from companion.sim.setups import invented_setup
-from companion.sim.studio import Setup, Studio
+from companion.sim.studio import Studio, StudioSetup
 from companion.store.games import GameStore
 from companion.store.profiles import load_deck
 
@@ -43,7 +43,7 @@ class Evening(StudioCamera):
     """Plays one game after another under the camera, and answers each question with its first option."""
 
     def __init__(self, hours: float, games: GameStore) -> None:
-        studio = Studio(Setup(seats=PLAYERS))
+        studio = Studio(StudioSetup(seats=PLAYERS))
         super().__init__(studio)
         self.live, self.table = Live(games), studio.profile()
         self.live.subscribe(self._hear)
@@ -61,14 +61,14 @@ class Evening(StudioCamera):
         self.stride = next(self._strides)
         if self.seconds >= self._next_failure:
             self._next_failure += _HOUR
-            raise CameraError(Trouble.MISSING)
+            raise CameraError(CameraTrouble.MISSING)
         return super().frame()
 
     def _play(self) -> Iterator[float]:
         for seed in count(100_000):
             setup = invented_setup("board", PLAYERS, seed, tuple(map(Action, self.table.actions)))
             self.live.new_game(setup)
-            for shot in with_fouls(Director(setup, seed), setup, seed, FOULS_PER_TURN):
+            for shot in with_fouls(SceneMaker(setup, seed), setup, seed, FOULS_PER_TURN):
                 if shot.seconds:
                     self.show(shot.scene)
                     yield from [FRAME_SECONDS] * _SETTLING_FRAMES

@@ -10,8 +10,8 @@ from companion.rules.cards import JOKER, NUMBER_CARDS, Card
 from companion.rules.setup import STONE_COLOURS
 from companion.sim.deck_design import DeckDesign
 from companion.sim.layouts import teaching_photos
-from companion.sim.scene import Discard, LaidGroup, Scene, SeatScene, Spot, Where
-from companion.sim.studio import Setup, Studio
+from companion.sim.scene import LaidGroup, PileCard, Scene, SeatScene, SpotKind, TableSpot
+from companion.sim.studio import Studio, StudioSetup
 from companion.store.profiles import load_deck
 from companion.table.deck import DeckProfile
 from companion.table.layout import TRACK_FIELDS, TableProfile
@@ -37,7 +37,7 @@ def taught_deck(design: DeckDesign) -> DeckProfile:
 
 def full_table(seed: int, design: DeckDesign) -> tuple[Studio, TableProfile, Scene]:
     """Odd seeds are board games, and even ones card games."""
-    studio = Studio(Setup(SEATS, board=seed % 2 == 1, seed=seed, size=TWELVE_MEGAPIXELS, design=design))
+    studio = Studio(StudioSetup(SEATS, board=seed % 2 == 1, seed=seed, size=TWELVE_MEGAPIXELS, design=design))
     profile = teach_table("benchmark", studio.empty(), studio.places)
     return studio, profile, _late_in_a_round(np.random.default_rng(seed), studio.setup.board)
 
@@ -54,12 +54,12 @@ def _late_in_a_round(rng: Generator, board: bool) -> Scene:
         SeatScene(
             level=int(rng.integers(1, 9)),
             groups=groups,
-            pile=tuple(Discard(stock.pop()) for _ in range(rng.integers(5))),
+            pile=tuple(PileCard(stock.pop()) for _ in range(rng.integers(5))),
             skip=seat == skipped,
         )
         for seat, groups in enumerate(rows)
     )
-    sheen = tuple(Spot(Where.GROUP, int(seat)) for seat in rng.choice(SEATS, 2, replace=False))
+    sheen = tuple(TableSpot(SpotKind.GROUP, int(seat)) for seat in rng.choice(SEATS, 2, replace=False))
     if not board:
         return Scene(seats, sheen=sheen)
     colours = [STONE_COLOURS[i] for i in rng.permutation(len(STONE_COLOURS))[:SEATS]]

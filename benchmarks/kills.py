@@ -20,7 +20,7 @@ import click
 
 from companion.rules.moves import Move
 from companion.rules.setup import Setup
-from companion.sim.events import What
+from companion.sim.events import EventKind
 from companion.sim.players import SimulatedGame
 from companion.sim.setups import invented_setup
 from companion.store.games import GameStore
@@ -32,7 +32,9 @@ FAILURES = ("lost moves", "wrong moves", "failed to reopen")
 @cache
 def recorded_game() -> tuple[Setup, list[Move]]:
     setup = invented_setup("board", 3)
-    return setup, [event.move for event in SimulatedGame(setup) if event.move and event.what is not What.FOUL]
+    return setup, [
+        event.move for event in SimulatedGame(setup) if event.move and event.what is not EventKind.FOUL
+    ]
 
 
 def play_for_ever(path: Path, pipe: int) -> None:

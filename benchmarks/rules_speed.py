@@ -29,7 +29,7 @@ from companion.rules.engine import apply_all
 from companion.rules.groups import meanings
 from companion.rules.levels import MOST_PARTS, PART_SIZES, Kind, Part
 from companion.rules.misfits import nearest
-from companion.sim.events import What
+from companion.sim.events import EventKind
 from companion.sim.players import SimulatedGame
 from companion.sim.setups import invented_setup
 from companion.store.game import Game
@@ -72,7 +72,7 @@ def long_game() -> tuple[Setup, list[moves.Move]]:
     """The longest of 30 games without its last round, then set back to its start so that it can repeat."""
     setup = invented_setup("board", 6)
     events = max((list(SimulatedGame(setup, seed)) for seed in range(30)), key=len)
-    end = max(index for index, event in enumerate(events) if event.what is What.SWEEP)
+    end = max(index for index, event in enumerate(events) if event.what is EventKind.SWEEP)
     played, start = [event.move for event in events[:end] if event.move], new_game(setup)
     for player in start.players:
         played += [

@@ -46,7 +46,7 @@ class MutedSpeaker:
     def interrupt(self) -> None: ...
 
 
-class MemoryGauge:
+class MemorySampler:
     """Programs that were started before it was made are left out."""
 
     def __init__(self) -> None:
@@ -106,8 +106,8 @@ def measure(photo: Path) -> list[float]:
     reader = CardReader(table.box.deck)
     reader.read(level)
     with chromium() as browser, ExitStack() as running:
-        gauge = MemoryGauge()
-        with gauge.measuring("sharing, with six phones and a television"):
+        sampler = MemorySampler()
+        with sampler.measuring("sharing, with six phones and a television"):
             running.enter_context(table).start(SCRIPT)
             phones = [running.enter_context(browser.device(table.links.phones)) for _ in PHONES]
             running.enter_context(browser.device(table.links.television, TELEVISION)).reads("Ann")
@@ -122,11 +122,11 @@ def measure(photo: Path) -> list[float]:
             table.play("discard ?")
             announcer.catch_up(HUNG_SECONDS)
 
-        with gauge.measuring("and speech"):
+        with sampler.measuring("and speech"):
             for _ in range(TURNS):
                 spoken_turn()
-        print("Running for speech:", ", ".join(gauge.programs) or "nothing, between lines")
-        with gauge.measuring("and a phone's photo of 12 megapixels being judged meanwhile"):
+        print("Running for speech:", ", ".join(sampler.programs) or "nothing, between lines")
+        with sampler.measuring("and a phone's photo of 12 megapixels being judged meanwhile"):
             phones[0].tap("Camera", "Check a level")
             phones[0].photograph(photo)
             while not phones[0].find(".marked").count():
@@ -134,7 +134,7 @@ def measure(photo: Path) -> list[float]:
                 time.sleep(0.2)
             phones[0].reads("Valid")
     assert speaker.sounds >= TURNS
-    return gauge.peaks
+    return sampler.peaks
 
 
 def main() -> None:

@@ -22,7 +22,7 @@ from companion.rules.cards import NUMBER_CARDS
 from companion.sim.canvas import Picture
 from companion.sim.deck_design import CLASSIC
 from companion.sim.motion import between
-from companion.sim.scene import Discard, Scene
+from companion.sim.scene import PileCard, Scene
 from companion.sim.studio import Studio
 from companion.vision.network import Network
 from companion.vision.table.reader import TableReader
@@ -84,7 +84,7 @@ def usual_moves(scene: Scene) -> Iterator[Scene]:
         seat = scene.seats[turn]
         *others, last = seat.groups
         added = replace(seat, groups=(*others, replace(last, cards=(*last.cards, spare.pop()))))
-        for after in (added, replace(added, pile=(*seat.pile, Discard(spare.pop())))):
+        for after in (added, replace(added, pile=(*seat.pile, PileCard(spare.pop())))):
             yield (scene := replace(scene, seats=(*scene.seats[:turn], after, *scene.seats[turn + 1 :])))
 
 

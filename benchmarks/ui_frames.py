@@ -31,7 +31,7 @@ TAPS = ("menu", "History", "back", "camera", "back", "menu", "Rules", "back", "A
 
 
 @dataclass
-class Tally:
+class FrameTimes:
     """Times are milliseconds on the clock, and of the thread's processor time."""
 
     ours: list[tuple[float, float]] = field(default_factory=list)
@@ -56,14 +56,14 @@ def _taps(finger: "Finger") -> Iterator[None]:
         finger.touch(button.to_window(*button.center))
 
 
-def watch(finger: "Finger", camera: "DemoCamera", seconds: float) -> Tally:
+def watch(finger: "Finger", camera: "DemoCamera", seconds: float) -> FrameTimes:
     from kivy.core.window import Window
 
     def frame() -> None:
         next(taps)
         finger.frame()
 
-    game, taps, tally = finger.shell.services.game, _taps(finger), Tally()
+    game, taps, tally = finger.shell.services.game, _taps(finger), FrameTimes()
     end = time.monotonic() + seconds
     while (now := time.monotonic()) < end and not camera.ended and not (game.state and game.state.winner):
         if (

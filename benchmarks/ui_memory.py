@@ -33,20 +33,20 @@ def render(home: Path) -> None:
     """Saves a table and a game, and the pictures that the camera is to give."""
     from companion.cli.checkup.sample import sample_scene
     from companion.rules import Action
-    from companion.sim.director import Director
     from companion.sim.layouts import teaching_photos
+    from companion.sim.scene_maker import SceneMaker
     from companion.sim.setups import invented_setup
-    from companion.sim.studio import Setup, Studio
+    from companion.sim.studio import Studio, StudioSetup
     from companion.store.games import GameStore
     from companion.store.profiles import save_table
 
-    studio = Studio(Setup(PLAYERS, size=(WIDTH, HEIGHT)))
+    studio = Studio(StudioSetup(PLAYERS, size=(WIDTH, HEIGHT)))
     table = studio.profile()
     setup = invented_setup("board", PLAYERS, 1, tuple(map(Action, table.actions)))
     save_table(table)
     GameStore().start(setup)
     (home / "game").mkdir()
-    scenes = [shot.scene for shot in islice(Director(setup, 1), SHOTS)] + [sample_scene(PLAYERS)]
+    scenes = [shot.scene for shot in islice(SceneMaker(setup, 1), SHOTS)] + [sample_scene(PLAYERS)]
     for number, scene in enumerate(scenes):
         cv2.imwrite(str(home / "game" / f"{number:02}.jpg"), studio.picture(scene))
     cv2.imwrite(str(home / "empty.jpg"), studio.empty())

@@ -15,7 +15,7 @@ from tqdm import tqdm
 from companion.rules import HouseRules, Master, Setup, State, apply, legal_moves, replay, write_script
 from companion.rules.editions import EDITIONS, PLAYER_COUNTS
 from companion.rules.moves import Move
-from companion.sim.events import Event, What
+from companion.sim.events import Event, EventKind
 from companion.sim.fouls import RECIPES, possible_fouls
 from companion.sim.pieces import whole_deck
 from companion.sim.players import SimulatedGame
@@ -24,7 +24,16 @@ from companion.sim.setups import invented_setup
 FOULS_A_GAME = 6
 CROWDED_CARDS = 88
 # After these steps no draw is under way, so the engine's count must equal the real hands.
-SETTLED = {What.DEAL, What.ROLL, What.LAY, What.ADD, What.DISCARD, What.SKIP, What.PASS, What.PUT_RIGHT}
+SETTLED = {
+    EventKind.DEAL,
+    EventKind.ROLL,
+    EventKind.LAY,
+    EventKind.ADD,
+    EventKind.DISCARD,
+    EventKind.SKIP,
+    EventKind.PASS,
+    EventKind.PUT_RIGHT,
+}
 FAILURES = (
     "wrong hand sizes",
     "wrong piles",
@@ -63,8 +72,8 @@ def audit_game(edition: str, seed: int) -> Counter[str]:
     for event in game:
         count["cards not conserved"] += not dict.__eq__(Counter(event.pieces.all_cards()), deck)
         count[event.what.name.lower()] += 1
-        round_dealt += event.what is What.DEAL
-        if event.what is What.FOUL and event.foul:
+        round_dealt += event.what is EventKind.DEAL
+        if event.what is EventKind.FOUL and event.foul:
             count[f"foul {event.foul.name.lower()}"] += 1
             count["fouls misjudged"] += not isinstance(event.refusal, RECIPES[event.foul].refused_as)
         elif event.move:

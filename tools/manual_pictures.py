@@ -22,7 +22,7 @@ SIZE = SIZES["800x480"]
 def main() -> None:
     os.environ["SDL_VIDEODRIVER"] = "offscreen"
     with running_demo("board", 4, 1) as (screen, camera):
-        from companion.sim.events import Foul
+        from companion.sim.events import FoulKind
         from companion.ui.screens.check import Check
         from tools.finger import Finger
 
@@ -41,7 +41,7 @@ def main() -> None:
         camera.paused = True
         save("play")
         camera.paused = False
-        camera.director.request_foul(Foul.WRONG_LEVEL)
+        camera.scene_maker.request_foul(FoulKind.WRONG_LEVEL)
         finger.wait(lambda: game.ruling and game.ruling.fouls)
         camera.paused = True
         save("foul")

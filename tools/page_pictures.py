@@ -85,10 +85,10 @@ def game_stops(table: SharedTable, phone: Device, television: Device, names: Seq
     yield from open_form("lay", "cards")
     state = stage(table, "cards-2016", names, _groups)
     yield from show("groups", next(each.name for each in state.players if each.laid))
-    table.presenter.behave(Manner(levels_only=True))
+    table.presenter.set_manner(Manner(levels_only=True))
     table.presenter.send(NextRound(table.revision))
     yield from show("levels-only", player)
-    table.presenter.behave(Manner())
+    table.presenter.set_manner(Manner())
     yield from show(
         "victory", stage(table, "cards-2016", names, lambda state: bool(state.winner)).current.name
     )

@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 from companion.cli.shared_boxes import WatchBox
 from companion.live.loop import Live
 from companion.presenter.commands import PlayMove
-from companion.presenter.hub import Presenter
+from companion.presenter.presenter import Presenter
 from companion.presenter.share_control import Invitation
 from companion.rules import parse_script
 from companion.store.profiles import load_deck

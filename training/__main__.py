@@ -27,7 +27,7 @@ MINUTES = {"finder": 7, "reader": 25, "dice": 45, "stones": 20, "changes": 14}
 @click.option(
     "--real",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Real tables, clutter and hands to mix with the rendered scenes: see docs/training.md.",
+    help="Real tables, clutter and arms to mix with the rendered scenes: see docs/training.md.",
 )
 def main(
     models: tuple[str, ...], longer: float, from_nothing: bool, start: Path | None, real: Path | None

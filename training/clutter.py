@@ -1,4 +1,4 @@
-"""What else comes between the camera and the table: hands, cards, mugs, shadows and tinted light."""
+"""What else comes between the camera and the table: arms, cards, mugs, shadows and tinted light."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,9 +26,9 @@ def cover(
 ) -> Picture:
     """Draws something opaque near `at`, with its shadow, and returns its mask."""
     layer, mask = picture.copy(), np.zeros(picture.shape[:2], np.uint8)
-    kinds: list[_Drawing] = [_hand, _hand, *[_card] * 2 * cards, _mug]
+    kinds: list[_Drawing] = [_arm, _arm, *[_card] * 2 * cards, _mug]
     if real:
-        kinds += [partial(_real_hand, real)] * 4 + [partial(_scrap, real)]
+        kinds += [partial(_real_arm, real)] * 4 + [partial(_scrap, real)]
     draw = kinds[rng.integers(len(kinds))]
     height_mm = draw(BoardPen(layer, px_per_mm), BoardPen(mask, px_per_mm), rng, at / px_per_mm)
     cast = rng.normal(0, 0.6, 2) * height_mm * px_per_mm
@@ -46,9 +46,9 @@ def cover(
 
 
 def shade(picture: Picture, rng: Generator, at: Points, px_per_mm: float) -> None:
-    """The shadow of a hand that is itself out of view. It hides nothing."""
+    """The shadow of an arm that is itself out of view. It hides nothing."""
     mask = np.zeros(picture.shape[:2], np.uint8)
-    _hand(BoardPen(picture.copy(), px_per_mm), BoardPen(mask, px_per_mm), rng, at / px_per_mm)
+    _arm(BoardPen(picture.copy(), px_per_mm), BoardPen(mask, px_per_mm), rng, at / px_per_mm)
     darken(picture, mask, np.zeros(2), rng.uniform(2, 25), rng.uniform(0.15, 0.62), rng.normal(1, 0.08, 3))
 
 
@@ -75,15 +75,15 @@ def _skin(rng: Generator, beneath: Picture) -> Points:
     return np.array(hsv(rng.uniform(-5, 32), rng.uniform(0.12, 0.62), rng.uniform(0.2, 0.97)), float)
 
 
-def _real_hand(real: RealPhotos, ink: BoardPen, mask: BoardPen, rng: Generator, at: Points) -> float:
-    """A photographed hand in another skin, on a drawn arm, perhaps in a sleeve of real cloth."""
-    hand, skin = real.hand(rng), _skin(rng, ink.picture)
-    size, inside = mask.picture.shape[::-1], hand[..., 3] > 127
+def _real_arm(real: RealPhotos, ink: BoardPen, mask: BoardPen, rng: Generator, at: Points) -> float:
+    """A photographed palm in another skin, on a drawn arm, perhaps in a sleeve of real cloth."""
+    palm, skin = real.palm(rng), _skin(rng, ink.picture)
+    size, inside = mask.picture.shape[::-1], palm[..., 3] > 127
     placing = placement(
-        hand, tuple(at * ink.px_per_mm), rng.uniform(0, 7), rng.uniform(1.9, 3.4) * ink.px_per_mm
+        palm, tuple(at * ink.px_per_mm), rng.uniform(0, 7), rng.uniform(1.9, 3.4) * ink.px_per_mm
     )
-    shades = (hand[..., :3] / hand[inside, :3].mean(axis=0)) ** rng.uniform(0.4, 1.3)
-    shades[cv2.erode(hand[..., 3], np.ones((3, 3), np.uint8)) < 128] = rng.uniform(0.7, 1)
+    shades = (palm[..., :3] / palm[inside, :3].mean(axis=0)) ** rng.uniform(0.4, 1.3)
+    shades[cv2.erode(palm[..., 3], np.ones((3, 3), np.uint8)) < 128] = rng.uniform(0.7, 1)
     painted = np.clip(shades * skin, 0, 255).astype(np.uint8)
     ink.picture[:] = cv2.warpAffine(painted, placing, size, borderMode=cv2.BORDER_REPLICATE)
     rows, columns = np.nonzero(inside)
@@ -93,7 +93,7 @@ def _real_hand(real: RealPhotos, ink: BoardPen, mask: BoardPen, rng: Generator, 
         @ placing.T
         / ink.px_per_mm
     )
-    outline = cv2.warpAffine(cv2.GaussianBlur(hand[..., 3], (0, 0), 0.7), placing, size)
+    outline = cv2.warpAffine(cv2.GaussianBlur(palm[..., 3], (0, 0), 0.7), placing, size)
     mask.picture[outline > 140] = 255
     mask.line(arm, (255,), 56)
     for width, light in ((58, 0.75), (46, 0.9), (30, 1)):
@@ -114,7 +114,7 @@ def _scrap(real: RealPhotos, ink: BoardPen, mask: BoardPen, rng: Generator, at: 
     return rng.uniform(0, 15)
 
 
-def _hand(ink: BoardPen, mask: BoardPen, rng: Generator, at: Points) -> float:
+def _arm(ink: BoardPen, mask: BoardPen, rng: Generator, at: Points) -> float:
     turn, size = rng.uniform(0, 2 * np.pi), rng.uniform(0.7, 1.25)
     skin = _skin(rng, ink.picture)
 

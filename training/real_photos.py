@@ -1,4 +1,4 @@
-"""Real photos of playing cards, clutter and hands. The model card credits their sources."""
+"""Real photos of playing cards, clutter and arms. The model card credits their sources."""
 
 from pathlib import Path
 
@@ -14,7 +14,7 @@ class RealPhotos:
 
     def __init__(self, folder: Path) -> None:
         self._photos = [_read(path) for path in sorted(folder.glob("[ct]*/*.[jp][pn]g"))]
-        self._hands = [_read(path) for path in sorted(folder.glob("hands/*.png"))]
+        self._palms = [_read(path) for path in sorted(folder.glob("hands/*.png"))]
 
     def view(self, rng: Generator, width: int, height: int) -> Picture:
         """A part of a photo at any size and turn. Half are in other colours, and so pass for painted art."""
@@ -32,9 +32,9 @@ class RealPhotos:
             view = cv2.transform(view, mixing * rng.uniform(0.7, 1.3, (3, 1)))
         return np.asarray(view, np.uint8)
 
-    def hand(self, rng: Generator) -> Picture:
+    def palm(self, rng: Generator) -> Picture:
         """BGRA, fingers up, at about 0.4 pixels to the millimetre."""
-        return self._hands[rng.integers(len(self._hands))]
+        return self._palms[rng.integers(len(self._palms))]
 
 
 def _read(path: Path) -> Picture:

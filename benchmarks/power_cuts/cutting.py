@@ -89,7 +89,7 @@ def state_of(image: Image) -> object:
             games = [
                 (saved.id, [change[:4] for change in store.open(saved.id).log]) for saved in store.games()
             ]
-            profiles = [shelf.load(name) for shelf in (DECKS, TABLES) for name in shelf.taught()]
+            profiles = [kind.load(name) for kind in (DECKS, TABLES) for name in kind.taught()]
         except BadInputError as error:
             return str(error)
         aside = [path.read_bytes() for path in Path(folder).glob("home/games.damaged-*.sqlite")]

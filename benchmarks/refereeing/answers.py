@@ -7,14 +7,14 @@ from benchmarks.refereeing.turns import Matter
 from companion.referee.ruling import Option, Question, Topic
 from companion.rules import moves
 from companion.rules.cards import Card
-from companion.sim.events import TURN_ENDS, Event, What
+from companion.sim.events import TURN_ENDS, Event, EventKind
 from companion.table.geometry import Outline
 
 # The card that really lies, or lay, where a view had one. None for a phantom.
 CardAt = Callable[[Outline], Card | None]
 
 
-class Step(NamedTuple):
+class TurnEvent(NamedTuple):
     turn: int
     event: Event
 
@@ -27,9 +27,9 @@ class Answer(NamedTuple):
     matters: tuple[Matter, ...] = ()
 
 
-def true_answer(question: Question, steps: Sequence[Step], card_at: CardAt) -> Answer:
+def true_answer(question: Question, steps: Sequence[TurnEvent], card_at: CardAt) -> Answer:
     name, state, recent = question.player, steps[-1].event.state, steps[::-1]
-    own = [step for step in recent if step.event.player == name and step.event.what is not What.FOUL]
+    own = [step for step in recent if step.event.player == name and step.event.what is not EventKind.FOUL]
     if question.turns_ago and steps[-1].event.what not in TURN_ENDS and not state.winner:
         own = [step for step in own if step.turn < steps[-1].turn]
     match question.topic:
@@ -39,7 +39,7 @@ def true_answer(question: Question, steps: Sequence[Step], card_at: CardAt) -> A
         case Topic.HAD_LAID:
             advances = state.last_round.advances if state.last_round else ()
             laid = any(each.name == name and each.after > each.before for each in advances)
-            return Answer([laid], _last(own, What.LAY) if laid else None, (Matter.CARDS,))
+            return Answer([laid], _last(own, EventKind.LAY) if laid else None, (Matter.CARDS,))
         case Topic.CARDS_LEFT:
             last = next((step for step in own if step.event.what in TURN_ENDS), steps[-1])
             return Answer([len(last.event.pieces.hands[name])])
@@ -51,7 +51,7 @@ def true_answer(question: Question, steps: Sequence[Step], card_at: CardAt) -> A
                 if isinstance(add := step.event.move, moves.Add)
                 and (add.card.plain, add.owner) == (card, name)
             ]
-            return Answer([step.event.player for step in adds], _last(adds, What.ADD), (Matter.CARDS,))
+            return Answer([step.event.player for step in adds], _last(adds, EventKind.ADD), (Matter.CARDS,))
         case Topic.JOKER_ADDED:
             turn = _last(own, *TURN_ENDS)
             added = [step.event.move for step in own if step.turn == turn]
@@ -59,24 +59,26 @@ def true_answer(question: Question, steps: Sequence[Step], card_at: CardAt) -> A
                 [any(isinstance(m, moves.Add) and m.card.is_joker for m in added)], turn, (Matter.CARDS,)
             )
         case Topic.WHICH_FIELD:
-            moved = [step for step in own if step.event.what in (What.MOVE, What.CHOOSE)]
+            moved = [step for step in own if step.event.what in (EventKind.MOVE, EventKind.CHOOSE)]
             return Answer(
-                [step.event.pieces.towers[name] for step in moved[:1]], _last(own, What.MOVE), (Matter.FIELD,)
+                [step.event.pieces.towers[name] for step in moved[:1]],
+                _last(own, EventKind.MOVE),
+                (Matter.FIELD,),
             )
         case Topic.GROUP_KINDS:
             kinds = tuple(group.kind for group in state.player(name).groups)
-            return Answer([kinds], _last(own, What.LAY), (Matter.JOKER,))
+            return Answer([kinds], _last(own, EventKind.LAY), (Matter.JOKER,))
         case Topic.JOKER_MEANING:
             return _joker_meaning(name, own)
         case Topic.WHICH_CARD:
             return _which_card(next(filter(None, map(card_at, question.place)), None), recent)
 
 
-def _last(recent: Sequence[Step], *whats: What) -> int | None:
+def _last(recent: Sequence[TurnEvent], *whats: EventKind) -> int | None:
     return next((step.turn for step in recent if step.event.what in whats), None)
 
 
-def _joker_meaning(name: str, own: Sequence[Step]) -> Answer:
+def _joker_meaning(name: str, own: Sequence[TurnEvent]) -> Answer:
     for turn, event in own:
         if isinstance(event.move, moves.Add) and event.move.card.is_joker:
             groups = event.state.player(event.move.owner).groups
@@ -91,7 +93,7 @@ def _joker_meaning(name: str, own: Sequence[Step]) -> Answer:
     return Answer([])
 
 
-def _which_card(card: Card | None, recent: Sequence[Step]) -> Answer:
+def _which_card(card: Card | None, recent: Sequence[TurnEvent]) -> Answer:
     for turn, event in recent if card else ():
         match event.move:
             case moves.Lay(groups) if any(card in group for group in groups):

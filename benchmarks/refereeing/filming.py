@@ -10,11 +10,11 @@ import numpy as np
 
 from companion.camera.preview import FRAME_SECONDS, preview_of
 from companion.camera.protocol import Frame, Picture
-from companion.live.watcher import Reader, Sight, Watcher
+from companion.live.watcher import Sight, ViewReader, Watcher
 from companion.rules.cards import Card
-from companion.sim.director import Shot
 from companion.sim.motion import between
 from companion.sim.scene import Scene
+from companion.sim.scene_maker import Shot
 from companion.sim.studio import Studio
 from companion.table.geometry import Outline, Point
 from companion.table.table_view import TableView
@@ -102,7 +102,7 @@ class _ThriftyCamera(StudioCamera):
 class Filming:
     """No referee watches, so no second look is taken."""
 
-    def __init__(self, studio: Studio, reader: Reader) -> None:
+    def __init__(self, studio: Studio, reader: ViewReader) -> None:
         self._studio, self._camera, self._watcher = (
             studio,
             _ThriftyCamera(studio),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from benchmarks.refereeing.tally import Tally
 from companion.rules.cards import SKIP, Card
-from companion.sim.scene import Lie, Scene, SeatScene, Spot, Where
+from companion.sim.scene import Lie, Scene, SeatScene, SpotKind, TableSpot
 from companion.sim.views_errors import Errors
 from companion.table.table_view import PileState, TableView
 from companion.table.view import SeenCard
@@ -40,19 +40,19 @@ class Misreadings:
         covered |= {(arm.over.where, arm.over.seat) for arm in scene.arms}
         hidden = False
         for number, (true, seat, pile) in enumerate(zip(scene.seats, view.seats, view.discards, strict=True)):
-            if not seat.hidden and (Where.GROUP, number) not in covered:
+            if not seat.hidden and (SpotKind.GROUP, number) not in covered:
                 laid = [seen for group in seat.groups for seen in group.cards]
                 self._cards(("seat", number), _showing(true), [*laid, *seat.lone, *filter(None, [seat.skip])])
-            if (Where.PILE, number) not in covered:
+            if (SpotKind.PILE, number) not in covered:
                 hidden |= pile.state is PileState.UNKNOWN
                 if pile.state is not PileState.UNKNOWN:
                     top = [each.card.plain for each in true.pile[-1:]]
                     self._cards(("pile", number), top, [*filter(None, [pile.top])])
-            hidden |= seat.hidden and not (covered & {(Where.GROUP, number), (Where.SEAT, number)})
+            hidden |= seat.hidden and not (covered & {(SpotKind.GROUP, number), (SpotKind.SEAT, number)})
         self._tally.count("views at rest")
         self._tally.count("views with a further place hidden", hidden)
-        if scene.track and all(arm.over.where is Where.SEAT for arm in scene.arms):
-            self._board(scene, view, Spot(Where.DICE) in (*scene.glasses, *scene.glare))
+        if scene.track and all(arm.over.where is SpotKind.SEAT for arm in scene.arms):
+            self._board(scene, view, TableSpot(SpotKind.DICE) in (*scene.glasses, *scene.glare))
 
     def _is_new(self, place: object, reading: object) -> bool:
         new, self._last[place] = self._last.get(place) != reading, reading

@@ -30,7 +30,7 @@ from benchmarks.refereeing.views import EDITIONS, FIRST_SEED, with_fouls
 from companion.resources import MODELS
 from companion.rules import Action, Setup
 from companion.sim import deck_design, studio
-from companion.sim.director import Director
+from companion.sim.scene_maker import SceneMaker
 from companion.sim.setups import invented_setup
 from companion.store.atomic import write_atomically
 from companion.table.deck import DeckProfile
@@ -71,12 +71,12 @@ def film(seed: int) -> tuple[Setup, list[FilmedShot]]:
     edition, players = EDITIONS[seed % len(EDITIONS)], _PLAYERS[seed % len(_PLAYERS)]
     design = _DESIGN_ORDER[seed % len(_DESIGN_ORDER)]
     seats, size = (6, (3200, 1800)) if players > 4 else (4, (2400, 1800))
-    table = studio.Studio(studio.Setup(seats, edition == "board", seed, size, DESIGNS[design]))
+    table = studio.Studio(studio.StudioSetup(seats, edition == "board", seed, size, DESIGNS[design]))
     profile = teach_table("filmed", table.empty(), table.places)
     setup = invented_setup(edition, players, seed, tuple(map(Action, profile.actions)) or None)
     colours = [player.colour for player in setup.players if player.colour]
     filming = Filming(table, TableReader(profile, _deck(design), colours or None))
-    shots = with_fouls(Director(setup, seed, seats), setup, seed, FOULS_PER_TURN)
+    shots = with_fouls(SceneMaker(setup, seed, seats), setup, seed, FOULS_PER_TURN)
     return setup, [filming.film(shot) for shot in shots]
 
 
@@ -87,10 +87,10 @@ def follow(kept: Path, seed: int, traced: range | None) -> Tally:
     game = FilmedGame(setup)
     if traced is not None:
         game.tracer = Tracer(setup, traced)
-        game.onlooker.narrate = game.tracer.say
+        game.scorer.narrate = game.tracer.say
     for shot in shots:
         game.show(shot)
-    return game.onlooker.score()
+    return game.scorer.score()
 
 
 @click.command(help=__doc__)

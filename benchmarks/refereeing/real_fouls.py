@@ -6,14 +6,14 @@ from benchmarks.refereeing.tally import Tally
 from companion.referee import ruling
 from companion.rules import State, moves, refusals
 from companion.rules.track import Action, fields_reached, next_field_with
-from companion.sim.director import Shot
-from companion.sim.events import Event, Foul, What
+from companion.sim.events import Event, EventKind, FoulKind
 from companion.sim.fouls import RECIPES, Moment
-from companion.sim.scene import Lie, Where
+from companion.sim.scene import Lie, SpotKind
+from companion.sim.scene_maker import Shot
 from companion.table.table_view import PileState, TableView
 
 # From above, these two look the same, and the referee words them as one.
-_STRAY = (Foul.WRONG_PILE, Foul.OUT_OF_TURN)
+_STRAY = (FoulKind.WRONG_PILE, FoulKind.OUT_OF_TURN)
 # Below this, three in ten of the real dice were misread.
 _READ_DIE = 0.8
 
@@ -21,10 +21,10 @@ _READ_DIE = 0.8
 @dataclass
 class RealFoul:
     event: Event
-    kind: Foul
+    kind: FoulKind
     turn: int
     # The camera saw all that a call needs: it was not squared up, out of view, or in lost frames.
-    witnessed: bool
+    in_view: bool
     # The table came to rest when the foul was due to be called.
     seen: bool = False
     # A tower's foul needs the roll, and vision missed a die, misread or doubted one, or saw a third.
@@ -53,23 +53,25 @@ class RealFouls:
     def lying(self) -> RealFoul | None:
         return self.all[-1] if self.all and self.all[-1].lies else None
 
-    def witness(self, shot: Shot, turn: int, shown: State, *, lost: bool) -> None:
+    def note_shot(self, shot: Shot, turn: int, shown: State, *, lost: bool) -> None:
         """`shown` is the referee's state before it sees the shot."""
         event, scene = shot.event, shot.scene
         self._lost_turn = turn if lost or (event and not shot.seconds) else self._lost_turn
         if event is None:
             return
-        if event.what is What.ROLL:
+        if event.what is EventKind.ROLL:
             covered = {spot.where for spot in (*scene.glasses, *scene.glare)}
-            self._dice_seen = bool(scene.dice) and Where.DICE not in covered
-        elif event.what is What.FOUL and event.foul:
+            self._dice_seen = bool(scene.dice) and SpotKind.DICE not in covered
+        elif event.what is EventKind.FOUL and event.foul:
             self.all.append(RealFoul(event, event.foul, turn, self._can_be_seen(event, shot, turn)))
-        elif event.what is What.PUT_RIGHT and (foul := self.lying):
+        elif event.what is EventKind.PUT_RIGHT and (foul := self.lying):
             foul.lies, foul.passed_as_fair = False, not foul.called and _holds(shown, foul.event)
-        if event.foul and (event.what is What.DISCARD or RECIPES[event.foul].moment is not Moment.LAYING):
+        if event.foul and (
+            event.what is EventKind.DISCARD or RECIPES[event.foul].moment is not Moment.LAYING
+        ):
             self.all[-1].seen |= not lost
 
-    def glance(self, view: TableView, state: State, turn: int) -> None:
+    def note_view(self, view: TableView, state: State, turn: int) -> None:
         """A discard out of turn can be told only if the pile of the player in turn was never covered."""
         if (foul := self.lying) and isinstance(foul.event.move, moves.MoveTo) and not view.moving:
             read = [each.die.value if each.die.confidence >= _READ_DIE else 0 for each in view.dice]
@@ -77,7 +79,7 @@ class RealFouls:
         if view.discards[(state.current.seat or 1) - 1].state is PileState.UNKNOWN:
             self._covered_turn = turn
             if (foul := self.lying) and foul.kind in _STRAY and not state.setup.has_board:
-                foul.witnessed &= foul.called
+                foul.in_view &= foul.called
 
     def match(self, foul: ruling.Foul, turn: int) -> RealFoul | None:
         """The real foul that a call is about. One that was put right before the call was missed."""
@@ -90,7 +92,7 @@ class RealFouls:
     def score(self, tally: Tally) -> None:
         for foul in self.all:
             where = f"turn {foul.turn}: {foul.kind.name} by {foul.event.player}"
-            if not (foul.witnessed and foul.seen):
+            if not (foul.in_view and foul.seen):
                 tally.count("unseen fouls")
                 continue
             if foul.dice_unread and not foul.called:

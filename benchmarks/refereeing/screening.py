@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from benchmarks.refereeing.filming import FilmedShot
 from benchmarks.refereeing.misreadings import Misreadings
-from benchmarks.refereeing.onlooker import Onlooker
+from benchmarks.refereeing.scorer import Scorer
 from benchmarks.refereeing.tracing import Tracer
 from companion.camera.preview import FRAME_SECONDS
 from companion.referee.referee import Referee
@@ -24,17 +24,17 @@ class FilmedGame:
     def __init__(self, setup: Setup) -> None:
         self._truth: dict[Outline, Card | None] = {}
         self.referee = Referee(setup)
-        self.onlooker = Onlooker(setup, self.referee, self._card_at)
+        self.scorer = Scorer(setup, self.referee, self._card_at)
         self.tracer: Tracer | None = None
-        self._misreadings = Misreadings(self.onlooker.tally)
+        self._misreadings = Misreadings(self.scorer.tally)
         self._view: TableView | None = None
         self._filmed: FilmedShot | None = None
 
     def show(self, filmed: FilmedShot) -> None:
-        shot, tally, self._filmed = filmed.shot, self.onlooker.tally, filmed
+        shot, tally, self._filmed = filmed.shot, self.scorer.tally, filmed
         if self.tracer:
-            self.tracer.shot(self.onlooker.turn, shot, lost=False)
-        self.onlooker.witness(shot)
+            self.tracer.shot(self.scorer.turn, shot, lost=False)
+        self.scorer.note_shot(shot)
         self._truth.update(filmed.truth)
         times, began = (
             [*(sight[0] for sight in filmed.sights), filmed.end + FRAME_SECONDS],
@@ -52,7 +52,7 @@ class FilmedGame:
         if shot.seconds:
             if self._view:
                 self._misreadings.count(shot.scene, self._view)
-            self.onlooker.react(self._view)
+            self.scorer.react(self._view)
         if self.tracer:
             self.tracer.ruling(self.referee)
 
@@ -70,10 +70,10 @@ class FilmedGame:
     def _see(self, view: TableView, unbroken: bool) -> None:
         self._view, began = view, time.process_time()
         self.referee.see(view, unbroken=unbroken)
-        self.onlooker.time_view(time.process_time() - began)
+        self.scorer.time_view(time.process_time() - began)
         if self.tracer:
             self.tracer.view(view, self.referee)
-        self.onlooker.glance(view)
+        self.scorer.note_view(view)
 
 
 def _read_again(view: TableView, places: Sequence[Outline]) -> TableView:

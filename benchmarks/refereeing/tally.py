@@ -6,7 +6,7 @@ from statistics import fmean, median, quantiles
 from msgspec import Struct, field
 
 from benchmarks.refereeing.turns import Matter
-from companion.sim.events import Foul
+from companion.sim.events import FoulKind
 
 
 class Tally(Struct):
@@ -34,7 +34,7 @@ class Tally(Struct):
 
     def fouls(self, what: str) -> int:
         """Those of every kind that were "visible", or "called"."""
-        return sum(self[f"{what} {foul.name}"] for foul in Foul)
+        return sum(self[f"{what} {foul.name}"] for foul in FoulKind)
 
 
 def report(tally: Tally, most_wrong: float) -> bool:
@@ -49,7 +49,7 @@ def report(tally: Tally, most_wrong: float) -> bool:
     ]
     rows += [
         _share(f"  {foul.name.lower()}", tally[f"called {foul.name}"], visible, least=0.97)
-        for foul in Foul
+        for foul in FoulKind
         if (visible := tally[f"visible {foul.name}"])
     ]
     rows.append(_share("Visible fouls shown as fair play", tally["overruled fouls"], tally.fouls("visible")))

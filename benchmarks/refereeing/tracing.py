@@ -3,7 +3,7 @@
 from companion.referee.referee import Referee
 from companion.rules import Setup, write_move
 from companion.rules.moves import Move
-from companion.sim.director import Shot
+from companion.sim.scene_maker import Shot
 from companion.table.table_view import PileView, SeatView, TableView
 from companion.table.view import SeenCard
 

@@ -12,16 +12,16 @@ from random import Random
 
 import click
 
-from benchmarks.refereeing.onlooker import Onlooker
 from benchmarks.refereeing.rates import ERRORS, Mishaps
+from benchmarks.refereeing.scorer import Scorer
 from benchmarks.refereeing.tally import Tally, report, report_referee_time
 from benchmarks.refereeing.tracing import Tracer
 from companion.referee.referee import Referee
 from companion.rules import Setup
-from companion.sim.director import Director, Shot
-from companion.sim.events import What
+from companion.sim.events import EventKind
 from companion.sim.fouls import possible_fouls
-from companion.sim.scene import Arm, Scene, Spot, Where
+from companion.sim.scene import Arm, Scene, SpotKind, TableSpot
+from companion.sim.scene_maker import SceneMaker, Shot
 from companion.sim.setups import invented_setup
 from companion.sim.views import ViewMaker, changed_spots
 from companion.sim.views_errors import Errors
@@ -42,11 +42,11 @@ class ViewGame:
     def __init__(self, setup: Setup, seed: int, errors: Errors, mishaps: Mishaps) -> None:
         self._maker, self._mishaps, self._random = ViewMaker(errors, seed), mishaps, Random(f"mishaps {seed}")
         self.referee = Referee(setup)
-        self.onlooker = Onlooker(setup, self.referee, self._maker.card_at)
+        self.scorer = Scorer(setup, self.referee, self._maker.card_at)
         self.tracer: Tracer | None = None
         self._seconds, self._unbroken = 0.0, False
         self._last: Shot | None = None
-        self._moving: list[Spot] = []
+        self._moving: list[TableSpot] = []
 
     def show(self, shot: Shot) -> None:
         random, mishaps, last = self._random, self._mishaps, self._last
@@ -54,14 +54,14 @@ class ViewGame:
         lost &= shot.seconds < _LONGEST_LOSS_SECONDS
         self._last = shot
         if self.tracer:
-            self.tracer.shot(self.onlooker.turn, shot, lost=lost)
-        self.onlooker.witness(shot, lost=lost)
+            self.tracer.shot(self.scorer.turn, shot, lost=lost)
+        self.scorer.note_shot(shot, lost=lost)
         self._moving += changed_spots(last.scene, shot.scene) if last else []
         if lost:
             self._seconds, self._unbroken, self._moving = self._seconds + shot.seconds + 1, False, []
             return
         if (self._moving or not shot.seconds) and last and self._unbroken:
-            crossed = [Spot(Where.PILE, shot.seat)] * (random.random() < mishaps.own_pile_crossed)
+            crossed = [TableSpot(SpotKind.PILE, shot.seat)] * (random.random() < mishaps.own_pile_crossed)
             self._look(shot.scene, [*self._moving, *crossed], until=self._seconds + _REACHING_SECONDS[0])
         self._seconds += random.uniform(*_REACHING_SECONDS)
         if shot.seconds:
@@ -79,21 +79,21 @@ class ViewGame:
             self.referee.wait(self._seconds + shot.seconds - 0.5)
             self._seconds = max(self._seconds, end - 0.5)
             view = self._look(scene, [], until=end) if self.referee.doubts else view
-        self.onlooker.react(view)
+        self.scorer.react(view)
         self._seconds = max(self._seconds, end)
         if self.tracer:
             self.tracer.ruling(self.referee)
 
-    def _any_spot(self, scene: Scene) -> Spot:
-        where = self._random.choice((Where.PILE, Where.GROUP, Where.FIELD))
+    def _any_spot(self, scene: Scene) -> TableSpot:
+        where = self._random.choice((SpotKind.PILE, SpotKind.GROUP, SpotKind.FIELD))
         seat, field = self._random.randrange(len(scene.seats)), self._random.randrange(28)
         return (
-            Spot(where, 0, field)
-            if where is Where.FIELD
-            else Spot(where, seat, field % 2 * (where is Where.GROUP))
+            TableSpot(where, 0, field)
+            if where is SpotKind.FIELD
+            else TableSpot(where, seat, field % 2 * (where is SpotKind.GROUP))
         )
 
-    def _look(self, scene: Scene, moving: list[Spot], until: float) -> TableView:
+    def _look(self, scene: Scene, moving: list[TableSpot], until: float) -> TableView:
         """One view, and as many second looks as the referee asks for and there is time for."""
         seconds = self._seconds
         while True:
@@ -102,22 +102,22 @@ class ViewGame:
             view = self._maker.view(scene, seconds, moving)
             began = time.process_time()
             self.referee.see(view, unbroken=self._unbroken)
-            self.onlooker.time_view(time.process_time() - began)
+            self.scorer.time_view(time.process_time() - began)
             self._unbroken = True
             if self.tracer:
                 self.tracer.view(view, self.referee)
-            self.onlooker.glance(view)
+            self.scorer.note_view(view)
             seconds += _LOOK_SECONDS
             if not self.referee.doubts or seconds >= until:
                 return view
 
 
-def with_fouls(director: Director, setup: Setup, seed: int, per_turn: float) -> Iterable[Shot]:
-    """The director's shots, with a foul of any kind asked for now and then."""
+def with_fouls(scene_maker: SceneMaker, setup: Setup, seed: int, per_turn: float) -> Iterable[Shot]:
+    """The game's shots, with a foul of any kind asked for now and then."""
     random = Random(f"fouls {seed}")
-    for shot in director:
-        if shot.event and shot.event.what is What.DISCARD and random.random() < per_turn:
-            director.request_foul(random.choice(possible_fouls(setup)))
+    for shot in scene_maker:
+        if shot.event and shot.event.what is EventKind.DISCARD and random.random() < per_turn:
+            scene_maker.request_foul(random.choice(possible_fouls(setup)))
         yield shot
 
 
@@ -126,10 +126,10 @@ def play(seed: int, worse: float = 1, traced: range | None = None) -> Tally:
     game = ViewGame(setup, seed, ERRORS.times(worse), Mishaps().times(worse))
     if traced is not None:
         game.tracer = Tracer(setup, traced)
-        game.onlooker.narrate = game.tracer.say
-    for shot in with_fouls(Director(setup, seed), setup, seed, FOULS_PER_TURN):
+        game.scorer.narrate = game.tracer.say
+    for shot in with_fouls(SceneMaker(setup, seed), setup, seed, FOULS_PER_TURN):
         game.show(shot)
-    return game.onlooker.score()
+    return game.scorer.score()
 
 
 @click.command(help=__doc__)

@@ -8,7 +8,7 @@ from companion.live.snapshot import LiveSnapshot
 from companion.presenter import events
 from companion.presenter.event_texts import worded
 from companion.presenter.situation import Situation
-from companion.referee.ruling import Do, Foul, Question, Remedy, Ruling, Topic
+from companion.referee.ruling import Foul, Question, Remedy, RemedyKind, Ruling, Topic
 from companion.rules import (
     Action,
     Card,
@@ -44,9 +44,9 @@ def _events(chance: Random) -> Iterator[events.Event]:
         yield events.LevelLaid(name, chance.randint(1, 8), None)
         yield events.RoundEnded(RoundResult(1, name, (Advance(name, level, level + 2, 0),)))
         yield events.QuestionAsked(Question(Topic.WHO_ADDED, (), name, first))
-        taking = Remedy(Do.TAKE_FROM_GROUP, name, (second,), other)
+        taking = Remedy(RemedyKind.TAKE_FROM_GROUP, name, (second,), other)
         yield events.FoulCalled(Foul(name, moves.Add(second, other, 0), refusals.NotLaid(name), (taking,)))
-        taking = Remedy(Do.TAKE_FROM_PILE, name, (third,), other)
+        taking = Remedy(RemedyKind.TAKE_FROM_PILE, name, (third,), other)
         yield events.FoulCalled(
             Foul(name, moves.Discard((third,)), refusals.OutOfTurn(other, name), (taking,))
         )

@@ -17,7 +17,7 @@ from statistics import median
 
 from benchmarks.speech.calls import sample_lines
 from companion.live.loop import Live
-from companion.presenter.hub import Presenter
+from companion.presenter.presenter import Presenter
 from companion.sim.players import SimulatedGame
 from companion.sim.setups import invented_setup
 from companion.store.settings import Settings

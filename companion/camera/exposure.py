@@ -1,4 +1,4 @@
-"""Holds a camera's settings, so that a hand changes no colour, with the exposure set for the cards' white."""
+"""Holds a camera's settings, so that an arm changes no colour, with the exposure set for the cards' white."""
 
 from collections.abc import Callable
 from typing import Protocol

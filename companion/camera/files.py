@@ -11,7 +11,7 @@ import numpy as np
 from companion.camera.capture import open_capture
 from companion.camera.photo import SUFFIXES, read_photo
 from companion.camera.preview import FRAME_SECONDS, preview_of
-from companion.camera.protocol import Camera, CameraError, EndOfFramesError, Frame, Picture, Trouble
+from companion.camera.protocol import Camera, CameraError, CameraTrouble, EndOfFramesError, Frame, Picture
 from companion.errors import BadInputError
 
 VIDEO_SUFFIXES = frozenset({".avi", ".h264", ".m4v", ".mjpeg", ".mkv", ".mov", ".mp4", ".mpg", ".webm"})
@@ -64,7 +64,7 @@ class PhotoCamera:
         try:
             self._picture = read_photo(path)
         except BadInputError as error:
-            raise CameraError(Trouble.UNREADABLE, str(error)) from error
+            raise CameraError(CameraTrouble.UNREADABLE, str(error)) from error
         return Frame(preview_of(self._picture), index * PHOTO_SECONDS, path.name, at_rest=True)
 
     def picture(self) -> Picture:

@@ -17,7 +17,7 @@ _BLACK = 10.0  # Keeps the noise of dark cells from looking like a large ratio.
 
 
 class LightWatch:
-    """Hands and cards change a few cells of the view. A lamp, dusk or a moved camera changes most."""
+    """Arms and cards change a few cells of the view. A lamp, dusk or a moved camera changes most."""
 
     def __init__(self, settled: Picture) -> None:
         self._settled = self._steady = _cells(settled)

@@ -18,7 +18,7 @@ from companion.camera.exposure import HeldExposure
 from companion.camera.pi_controls import Values
 from companion.camera.pixel_formats import BGR, to_bgr
 from companion.camera.preview import preview_size, small_of
-from companion.camera.protocol import CameraError, Frame, Picture, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble, Frame, Picture
 
 # With a loose ribbon cable no error reaches Python: frames just stop.
 CAPTURE_SECONDS = 2.0
@@ -44,7 +44,7 @@ class PiCamera:
         except Exception as error:
             self.close()
             if isinstance(error, OSError) and error.errno == errno.ENOMEM:
-                raise CameraError(Trouble.NO_MEMORY) from error
+                raise CameraError(CameraTrouble.NO_MEMORY) from error
             raise
 
     def frame(self) -> Frame:
@@ -135,7 +135,7 @@ class PiCamera:
         try:
             self._request = self._camera.capture_request(wait=CAPTURE_SECONDS)
         except TimeoutError:
-            raise CameraError(Trouble.HANGING) from None
+            raise CameraError(CameraTrouble.HANGING) from None
         progress.report()
 
     def _release(self) -> None:
@@ -155,18 +155,18 @@ def _acquire() -> Any:
     try:
         from picamera2 import Picamera2
     except (ImportError, ValueError) as error:  # ValueError: its simplejpeg was built for another numpy.
-        raise CameraError(Trouble.NO_LIBRARY, str(error)) from None
+        raise CameraError(CameraTrouble.NO_LIBRARY, str(error)) from None
     modules = [index for index, info in enumerate(Picamera2.global_camera_info()) if "/usb" not in info["Id"]]
     if not modules:
-        raise CameraError(Trouble.MISSING)
+        raise CameraError(CameraTrouble.MISSING)
     try:
         return Picamera2(modules[0])
     except IndexError:
-        raise CameraError(Trouble.MISSING) from None
+        raise CameraError(CameraTrouble.MISSING) from None
     except RuntimeError as error:
         _close_leaked_pipe(error)
         if any("busy" in str(cause).lower() for cause in _causes(error)):
-            raise CameraError(Trouble.BUSY) from None
+            raise CameraError(CameraTrouble.BUSY) from None
         raise
 
 

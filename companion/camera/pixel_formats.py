@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from companion.camera.protocol import CameraError, Picture, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble, Picture
 
 # picamera2 names a format by its bits, so its RGB888 lies in memory as B, G, R.
 BGR = "RGB888"
@@ -22,7 +22,7 @@ def to_bgr(pixels: Picture, pixel_format: str, width: int) -> Picture:
     elif pixel_format == "NV12":
         blue, red = pixels[height:, 0::2], pixels[height:, 1::2]
     else:
-        raise CameraError(Trouble.FAILED, f"unknown pixel format {pixel_format}")
+        raise CameraError(CameraTrouble.FAILED, f"unknown pixel format {pixel_format}")
     # Rows come with padding. They span 0-255 as in a JPEG, where OpenCV's YUV conversions expect 16-235.
     chroma = [cv2.resize(plane[:, : width // 2], (width, height)) for plane in (red, blue)]
     return np.asarray(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 Picture: TypeAlias = NDArray[np.uint8]
 
 
-class Trouble(Enum):
+class CameraTrouble(Enum):
     MISSING = "missing"
     BUSY = "busy"
     HANGING = "hanging"
@@ -27,7 +27,7 @@ class Trouble(Enum):
 class CameraError(Exception):
     """There is no picture now. The next call may bring one."""
 
-    def __init__(self, trouble: Trouble, detail: str = "") -> None:
+    def __init__(self, trouble: CameraTrouble, detail: str = "") -> None:
         super().__init__(f"{trouble.value}: {detail}" if detail else trouble.value)
         self.trouble = trouble
         self.detail = detail

@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from companion.camera import progress
-from companion.camera.protocol import Camera, CameraError, Frame, Picture, Trouble
+from companion.camera.protocol import Camera, CameraError, CameraTrouble, Frame, Picture
 
 # How long a camera may show no sign of life. Opening a Pi's and listing its modes can take 10 s.
 OPEN_SECONDS = 20.0
@@ -45,9 +45,9 @@ class _Connection:
         except CameraError:
             raise
         except TimeoutError:
-            raise CameraError(Trouble.HANGING) from None
+            raise CameraError(CameraTrouble.HANGING) from None
         except Exception as error:  # Drivers raise whatever they like, and none of it may end a game.
-            raise CameraError(Trouble.FAILED, " ".join(str(error).split()) or repr(error)) from error
+            raise CameraError(CameraTrouble.FAILED, " ".join(str(error).split()) or repr(error)) from error
 
     def end(self) -> None:
         self._calls.put(None)
@@ -78,7 +78,7 @@ class ReconnectingCamera:
         self._connect = connect
         self._connection: _Connection | None = None
         self._ending: list[threading.Thread] = []
-        self._trouble: Trouble | None = None
+        self._trouble: CameraTrouble | None = None
         self._retry_at = 0.0
 
     def frame(self) -> Frame:
@@ -111,14 +111,14 @@ class ReconnectingCamera:
         time.sleep(max(0.0, self._retry_at - time.monotonic()))
         self._ending = [thread for thread in self._ending if thread.is_alive()]
         if len(self._ending) >= MOST_STUCK:
-            raise CameraError(Trouble.HANGING)
+            raise CameraError(CameraTrouble.HANGING)
         self._connection = connection = _Connection(self._connect)
         try:
             self.description = connection.call(lambda camera: camera.description, OPEN_SECONDS)
         except CameraError as error:
-            if error.trouble is Trouble.BUSY and self._ending:
+            if error.trouble is CameraTrouble.BUSY and self._ending:
                 # No other program has it: our own stuck call does.
-                raise CameraError(Trouble.HANGING) from error
+                raise CameraError(CameraTrouble.HANGING) from error
             raise
         return connection
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from companion.camera.address import hide_passwords, is_address, parse_address
 from companion.camera.files import open_files
 from companion.camera.pi import PiCamera
-from companion.camera.protocol import Camera, CameraError, Trouble
+from companion.camera.protocol import Camera, CameraError, CameraTrouble
 from companion.camera.reconnecting import ReconnectingCamera
 from companion.camera.stream import StreamCamera
 from companion.camera.usb import UsbCamera, find_webcam
@@ -53,14 +53,14 @@ def _any_camera(mains_hz: int) -> Camera:
     try:
         return PiCamera(mains_hz)
     except CameraError as error:
-        if error.trouble not in (Trouble.MISSING, Trouble.NO_LIBRARY):
+        if error.trouble not in (CameraTrouble.MISSING, CameraTrouble.NO_LIBRARY):
             raise
         without_module = error
     try:
         return UsbCamera(find_webcam(None), mains_hz)
     except CameraError as error:
         # Only on a Pi is a missing picamera2 the likely cause.
-        if error.trouble is Trouble.MISSING and pi_model():
+        if error.trouble is CameraTrouble.MISSING and pi_model():
             raise without_module from None
         raise
 

@@ -16,7 +16,7 @@ from companion.camera import jpeg
 from companion.camera.address import Address
 from companion.camera.mjpeg import jpegs_in
 from companion.camera.preview import FRAME_SECONDS, preview_of
-from companion.camera.protocol import CameraError, Frame, Picture, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble, Frame, Picture
 
 # Wi-Fi pauses for a second or two.
 SILENT_SECONDS = 5.0
@@ -32,7 +32,7 @@ class StreamCamera:
         self.description = address.shown
         self._arrived = threading.Condition()
         self._newest: tuple[bytes, float] | None = None
-        self._ending: Trouble | None = None
+        self._ending: CameraTrouble | None = None
         self._taken: Picture | None = None
         self._due = 0.0
         threading.Thread(target=self._receive, args=(_request(address),), name="stream", daemon=True).start()
@@ -47,7 +47,7 @@ class StreamCamera:
             if side and (small := jpeg.decode(self._taken, jpeg.reduced_flag(side))) is not None:
                 return Frame(preview_of(small), seconds)
             self._taken = None
-        raise CameraError(Trouble.NO_STREAM, self.description)
+        raise CameraError(CameraTrouble.NO_STREAM, self.description)
 
     def picture(self) -> Picture:
         while self._taken is None or (picture := jpeg.decode(self._taken, cv2.IMREAD_COLOR)) is None:
@@ -56,7 +56,7 @@ class StreamCamera:
 
     def close(self) -> None:
         """The thread hangs up at its next bytes, or its time-out."""
-        self._end(Trouble.UNREACHABLE)
+        self._end(CameraTrouble.UNREACHABLE)
 
     def _take(self) -> tuple[bytes, float]:
         with self._arrived:
@@ -65,23 +65,23 @@ class StreamCamera:
             self._arrived.wait_for(lambda: self._newest or self._ending, SILENT_SECONDS)
             newest, self._newest = self._newest, None
         if newest is None:
-            raise CameraError(self._ending or Trouble.UNREACHABLE, self.description)
+            raise CameraError(self._ending or CameraTrouble.UNREACHABLE, self.description)
         return newest
 
     def _receive(self, response: HTTPResponse) -> None:
-        ending = Trouble.NO_STREAM
+        ending = CameraTrouble.NO_STREAM
         try:
             with response:
                 for content in jpegs_in(iter(lambda: b"" if self._ending else response.read1(1 << 16), b"")):
-                    ending = Trouble.UNREACHABLE
+                    ending = CameraTrouble.UNREACHABLE
                     with self._arrived:
                         self._newest = content, time.monotonic()
                         self._arrived.notify()
         except (OSError, HTTPException, ValueError):
-            ending = Trouble.UNREACHABLE
+            ending = CameraTrouble.UNREACHABLE
         self._end(ending)
 
-    def _end(self, ending: Trouble) -> None:
+    def _end(self, ending: CameraTrouble) -> None:
         with self._arrived:
             self._ending = ending
             self._arrived.notify()
@@ -102,17 +102,19 @@ def _request(address: Address) -> HTTPResponse:
     except HTTPError as error:
         error.close()
         refused = error.code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
-        raise CameraError(Trouble.PASSWORD if refused else Trouble.NO_STREAM, address.shown) from None
+        raise CameraError(
+            CameraTrouble.PASSWORD if refused else CameraTrouble.NO_STREAM, address.shown
+        ) from None
     except OSError:
-        raise CameraError(Trouble.UNREACHABLE, address.shown) from None
+        raise CameraError(CameraTrouble.UNREACHABLE, address.shown) from None
     except UnicodeError:  # Digest logins are ASCII.
-        raise CameraError(Trouble.PASSWORD, address.shown) from None
+        raise CameraError(CameraTrouble.PASSWORD, address.shown) from None
     except (HTTPException, ValueError):
-        raise CameraError(Trouble.NO_STREAM, address.shown) from None
+        raise CameraError(CameraTrouble.NO_STREAM, address.shown) from None
     # The app's own page, or a single photo.
     if response.headers.get("Content-Type", "").lower().startswith(("text/html", "image/")):
         response.close()
-        raise CameraError(Trouble.NO_STREAM, address.shown)
+        raise CameraError(CameraTrouble.NO_STREAM, address.shown)
     return response
 
 

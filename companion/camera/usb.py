@@ -11,7 +11,7 @@ from companion.camera import jpeg, progress
 from companion.camera.capture import open_capture
 from companion.camera.exposure import HeldExposure
 from companion.camera.preview import FRAME_SECONDS, small_of
-from companion.camera.protocol import CameraError, Frame, Picture, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble, Frame, Picture
 from companion.camera.usb_controls import WebcamControls
 
 DEVICES = Path("/dev")
@@ -31,7 +31,7 @@ def find_webcam(number: int | None) -> Path:
         return DEVICES / f"video{number}"
     webcams = _webcams()
     if not webcams:
-        raise CameraError(Trouble.MISSING)
+        raise CameraError(CameraTrouble.MISSING)
     return webcams[0]
 
 
@@ -82,7 +82,7 @@ class UsbCamera:
                 if picture is not None:
                     return picture
             self._taken = None
-        raise CameraError(Trouble.FAILED, "its frames cannot be decoded")
+        raise CameraError(CameraTrouble.FAILED, "its frames cannot be decoded")
 
     def _take(self) -> Picture | None:
         due = self._taken_at + FRAME_SECONDS
@@ -90,7 +90,7 @@ class UsbCamera:
         stale = _BUFFERS if time.monotonic() > due else 0
         while stale >= 0 or time.monotonic() < due:
             if not self._capture.grab():
-                raise CameraError(Trouble.HANGING if self._device.exists() else Trouble.MISSING)
+                raise CameraError(CameraTrouble.HANGING if self._device.exists() else CameraTrouble.MISSING)
             stale -= 1
         progress.report()
         self._taken_at = time.monotonic()
@@ -100,14 +100,14 @@ class UsbCamera:
 
 def _open(device: Path) -> cv2.VideoCapture:
     if not device.exists():
-        raise CameraError(Trouble.MISSING)
+        raise CameraError(CameraTrouble.MISSING)
     if not os.access(device, os.R_OK | os.W_OK):
-        raise CameraError(Trouble.FORBIDDEN)
+        raise CameraError(CameraTrouble.FORBIDDEN)
     capture = open_capture(device.resolve(), cv2.CAP_V4L2)
     if not capture.isOpened():
         # OpenCV does not say why. A webcam refuses a second program; a codec's node refuses any.
         is_webcam = device.resolve() in (link.resolve() for link in _webcams())
-        raise CameraError(Trouble.BUSY if is_webcam else Trouble.MISSING)
+        raise CameraError(CameraTrouble.BUSY if is_webcam else CameraTrouble.MISSING)
     capture.set(cv2.CAP_PROP_BUFFERSIZE, _BUFFERS)
     capture.set(cv2.CAP_PROP_FOURCC, _MJPG)  # Before the size: the large sizes exist only as JPEG.
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, WISHED_SIZE[0])

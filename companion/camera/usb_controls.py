@@ -56,7 +56,7 @@ class WebcamControls:
 
     def expose(self, share: float) -> float:
         if not self._settled:
-            self.settle()  # A hand may have spoilt the search.
+            self.settle()  # An arm may have spoilt the search.
         if not self._settled:
             return 1.0
         microseconds = whole_flickers(self._settled * share, self._mains_hz)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from companion.presenter.hub import Presenter
+from companion.presenter.presenter import Presenter
 from companion.store.settings import Settings
 from companion.voice.announcer import LATEST_IMPORTANT_SECONDS, announcing
 from companion.voice.speaker import PLAYERS

@@ -9,11 +9,11 @@ from companion.camera.preview import FRAME_SECONDS, preview_of
 from companion.camera.protocol import EndOfFramesError, Frame, Picture
 from companion.rules import Action, Setup, State
 from companion.rules.track import fields_reached
-from companion.sim.director import Director, Shot
-from companion.sim.events import Foul, What
+from companion.sim.events import EventKind, FoulKind
 from companion.sim.fouls import RECIPES, Moment
 from companion.sim.motion import between
 from companion.sim.scene import Scene
+from companion.sim.scene_maker import SceneMaker, Shot
 from companion.sim.studio import Studio
 from companion.ui.models.background import ignore
 from companion.ui.models.photo import ShownPhoto
@@ -39,7 +39,7 @@ class DemoCamera:
         self.foul_wanted = False
         self.on_frame: Callable[[], object] = ignore
         self.studio = studio
-        self.director = Director(setup, seed, seats=studio.setup.seats)
+        self.scene_maker = SceneMaker(setup, seed, seats=studio.setup.seats)
         self._scenes = self._film()
         self._scene: Scene | None = None
         self._picture = studio.empty()
@@ -71,7 +71,7 @@ class DemoCamera:
     @property
     def truth(self) -> State:
         """The game as the players have it. It is only for scoring the referee."""
-        return self.director.game.state
+        return self.scene_maker.game.state
 
     def picture(self) -> Picture:
         return self._picture.copy()
@@ -82,26 +82,28 @@ class DemoCamera:
     def _film(self) -> Iterator[Scene]:
         before, asked = None, False
         # A discard out of turn has the first chance at any moment, and would be the only foul ever seen.
-        recent = deque([Foul.OUT_OF_TURN], maxlen=FOULS_NOT_REPEATED)
-        for shot in self.director:
+        recent = deque([FoulKind.OUT_OF_TURN], maxlen=FOULS_NOT_REPEATED)
+        for shot in self.scene_maker:
             yield from between(before, shot.scene, shot.seat) if before else ()
             before = shot.scene
             if shot.event and shot.event.foul and asked:
                 self.foul_wanted = asked = False
                 recent.append(shot.event.foul)
-            seconds = max(shot.seconds, FOUL_SECONDS if shot.event and shot.event.what is What.FOUL else 0)
+            seconds = max(
+                shot.seconds, FOUL_SECONDS if shot.event and shot.event.what is EventKind.FOUL else 0
+            )
             yield from [shot.scene] * max(1, round(seconds / FRAME_SECONDS))
             if self.foul_wanted and shot.event and not shot.event.foul:
-                self.director.game.withdraw_requests()
-                self.director.request_foul(*(kind for kind in visible_fouls(shot) if kind not in recent))
+                self.scene_maker.game.withdraw_requests()
+                self.scene_maker.request_foul(*(kind for kind in visible_fouls(shot) if kind not in recent))
                 asked = True
 
 
-def visible_fouls(shot: Shot) -> list[Foul]:
+def visible_fouls(shot: Shot) -> list[FoulKind]:
     """A tower's foul shows only beside its dice, and where no `choice` field could have sent it there."""
     scene, state = shot.scene, shot.event.state if shot.event else None
     if state and state.dice and scene.dice and not (scene.glasses or scene.glare):
         reached = fields_reached(state.current.field or 0, state.dice, state.taken_fields)
         if all((state.setup.track or ())[field] is not Action.CHOICE for field in reached):
-            return list(Foul)
-    return [kind for kind in Foul if RECIPES[kind].moment is not Moment.MOVING]
+            return list(FoulKind)
+    return [kind for kind in FoulKind if RECIPES[kind].moment is not Moment.MOVING]

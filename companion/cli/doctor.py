@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
-from companion.cli.checkup.finding import Finding, State
+from companion.cli.checkup.finding import Finding, Severity
 from companion.cli.status import Status
 
 CHECKS = ("camera", "display", "models", "speech", "storage", "heat", "power")
-_COLOURS = {State.OK: "green", State.WARNING: "yellow", State.PROBLEM: "red", State.SKIPPED: None}
+_COLOURS = {Severity.OK: "green", Severity.WARNING: "yellow", Severity.PROBLEM: "red", Severity.SKIPPED: None}
 
 
 @click.command()
@@ -50,7 +50,7 @@ def command(
                     _show(finding)
     if as_json:
         click.echo(json.dumps([asdict(finding) for finding in findings]))
-    return Status.NEEDS_MENDING if any(found.state is State.PROBLEM for found in findings) else Status.DONE
+    return Status.NEEDS_MENDING if any(found.state is Severity.PROBLEM for found in findings) else Status.DONE
 
 
 def _run(check: str, source: str | None, deck: str | None, save: Path | None) -> Iterator[Finding]:
@@ -81,7 +81,7 @@ def _run(check: str, source: str | None, deck: str | None, save: Path | None) ->
     except ImportError as error:
         cause = " ".join(str(error).split())
         yield Finding(
-            check, State.PROBLEM, f"A library cannot be loaded: {cause}", "Install the companion again."
+            check, Severity.PROBLEM, f"A library cannot be loaded: {cause}", "Install the companion again."
         )
 
 

@@ -106,14 +106,17 @@ def _write(text: str, output: Path | None, replace: bool, file_encoding: str) ->
 
 @contextmanager
 def opened_store() -> Iterator["GameStore"]:
-    from companion.store.games import GameStore, TroubleKind
+    from companion.store.games import GameStore, StoreTroubleKind
     from companion.wording.games import trouble_text
 
     store = GameStore()
     try:
         yield store
     finally:
-        if store.trouble and store.trouble.kind not in (TroubleKind.SET_ASIDE, TroubleKind.NOT_MENDED):
+        if store.trouble and store.trouble.kind not in (
+            StoreTroubleKind.SET_ASIDE,
+            StoreTroubleKind.NOT_MENDED,
+        ):
             raise BadInputError(trouble_text(store.trouble))
         if store.trouble:
             click.echo(f"level8: {trouble_text(store.trouble)}", err=True)

@@ -137,7 +137,7 @@ def _open_equipment(
 ) -> tuple["Equipment", list[str]]:
     """With what is to be said about anything that is damaged."""
     from companion.store.boxes import USUAL_DECK
-    from companion.store.games import GameStore, TroubleKind
+    from companion.store.games import GameStore, StoreTroubleKind
     from companion.store.profiles import load_deck, load_table
     from companion.store.settings import load_settings
     from companion.ui.equipment import NO_CAMERA, Equipment, open_source
@@ -164,7 +164,7 @@ def _open_equipment(
     open_camera = partial(open_source, mains_hz=settings.mains_hz)
     source = opened(open_camera, camera, settings.camera, mishaps.camera_lost())
     games = GameStore(check_moves=False)
-    if games.trouble and games.trouble.kind is TroubleKind.SET_ASIDE:
+    if games.trouble and games.trouble.kind is StoreTroubleKind.SET_ASIDE:
         # That is over and done with, so it is said once and does not stay on the screen.
         notices.append(trouble_text(games.trouble))
         games.trouble = None

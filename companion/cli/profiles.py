@@ -9,7 +9,7 @@ from companion.cli.status import Status
 from companion.errors import BadInputError
 
 if TYPE_CHECKING:
-    from companion.store.shelf import Shelf
+    from companion.store.profile_store import ProfileStore
 
 
 @click.group(invoke_without_command=True)
@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 def command(context: click.Context) -> Status:
     """List the decks and tables, or export and import them."""
     if context.invoked_subcommand is None:
-        for shelf in _shelves().values():
-            for name in shelf.names():
-                click.echo(f"{shelf.noun:<6} {name:<20} {_state(shelf, name)}")
+        for store in _profile_stores().values():
+            for name in store.names():
+                click.echo(f"{store.noun:<6} {name:<20} {_state(store, name)}")
     return Status.DONE
 
 
@@ -65,22 +65,22 @@ def import_(file: Path, name: str | None, replace: bool) -> Status:
 @click.argument("name")
 def remove(kind: str, name: str) -> Status:
     """Remove a taught deck or table."""
-    _shelves()[kind].remove(name)
+    _profile_stores()[kind].remove(name)
     click.echo(f"Removed the {kind} {name}.")
     return Status.DONE
 
 
-def _shelves() -> dict[str, "Shelf[Any]"]:
+def _profile_stores() -> dict[str, "ProfileStore[Any]"]:
     from companion.store.profiles import DECKS, TABLES
 
     return {"deck": DECKS, "table": TABLES}
 
 
-def _state(shelf: "Shelf[Any]", name: str) -> str:
+def _state(store: "ProfileStore[Any]", name: str) -> str:
     from companion.vision.vetting import vet_profile
 
     try:
-        vet_profile(shelf.load(name))
+        vet_profile(store.load(name))
     except BadInputError as error:
         return str(error)
-    return "taught" if shelf.is_taught(name) else "built in"
+    return "taught" if store.is_taught(name) else "built in"

@@ -11,7 +11,7 @@ import click
 from companion.web.addresses import ListenAddress, parse_listen_address
 
 if TYPE_CHECKING:
-    from companion.presenter.hub import Presenter
+    from companion.presenter.presenter import Presenter
     from companion.presenter.share_control import Invitation
     from companion.rules import Setup
     from companion.store.settings import Settings

@@ -8,7 +8,7 @@ import click
 from companion.cli.status import Status
 from companion.errors import BadInputError
 from companion.table.layout import MOST_SEATS, Places
-from companion.table.layout_flaws import Flaw, FlawKind
+from companion.table.layout_flaws import LayoutFlaw, LayoutFlawKind
 
 if TYPE_CHECKING:
     from companion.camera.protocol import Picture
@@ -90,7 +90,7 @@ def command(
     save_table(table)
     flaws = list(check_places(table.places, table.size))
     if layout and not shows_track(picture, places.track):
-        flaws.append(Flaw(FlawKind.TRACK_UNSEEN))
+        flaws.append(LayoutFlaw(LayoutFlawKind.TRACK_UNSEEN))
     for warning in (*map(table_setup.ignored_key, ignored), *map(table_setup.describe, flaws)):
         click.echo(warning, err=True)
     if table.covered:

@@ -43,13 +43,13 @@ def command(
     from companion.camera.sources import open_camera
     from companion.cli.allocator import return_large_blocks
     from companion.cli.aloud import speaking_aloud
-    from companion.cli.commentary import Commentary
+    from companion.cli.event_printer import EventPrinter
     from companion.cli.following import FrameFollower
     from companion.live.camera_loop import table_reader
     from companion.live.loop import Live
     from companion.live.recording import Recorder
     from companion.live.seating import check_seating, seated_in_order
-    from companion.presenter.hub import Presenter
+    from companion.presenter.presenter import Presenter
     from companion.rules.script import replay
     from companion.store.game import Game
     from companion.store.home import data_home
@@ -79,10 +79,10 @@ def command(
         sharing_watch(presenter, settings, cards, script.setup, share),
     ):
         recorder = Recorder(record, played.export()) if record else None
-        commentary = Commentary(as_json=as_json)
+        printer = EventPrinter(as_json=as_json)
         live.follow(played)
-        status = FrameFollower(presenter, reader, commentary, recorder, stages).follow(camera)
+        status = FrameFollower(presenter, reader, printer, recorder, stages).follow(camera)
         if finish_speaking and status is Status.DONE:
             finish_speaking()
-    commentary.say_state(played.state)
+    printer.say_state(played.state)
     return status

@@ -6,19 +6,19 @@ from contextlib import suppress
 
 from companion.camera.mirrored import Unmirrored
 from companion.camera.preview import preview_of
-from companion.camera.protocol import Camera, CameraError, EndOfFramesError, Frame, Picture, Trouble
-from companion.live.watcher import Reader, Sight, Watcher
+from companion.camera.protocol import Camera, CameraError, CameraTrouble, EndOfFramesError, Frame, Picture
+from companion.live.watcher import Sight, ViewReader, Watcher
 from companion.table.deck import DeckProfile
 from companion.table.geometry import Outline
 from companion.table.layout import TableProfile
 
 Colours = tuple[str, ...]
-MakeReader = Callable[[TableProfile, DeckProfile, Colours], Reader]
+MakeReader = Callable[[TableProfile, DeckProfile, Colours], ViewReader]
 
 _ENDED_SECONDS = 1.0
 
 
-def table_reader(table: TableProfile, deck: DeckProfile, colours: Colours) -> Reader:
+def table_reader(table: TableProfile, deck: DeckProfile, colours: Colours) -> ViewReader:
     # Loading the models takes a second, which the first screen should not wait for.
     from companion.live.replaying import ReplayingReader
 
@@ -66,7 +66,7 @@ class CameraLoop:
     def picture(self) -> Picture:
         camera = self._upright_camera()
         if camera is None:
-            raise CameraError(Trouble.MISSING)
+            raise CameraError(CameraTrouble.MISSING)
         try:
             with suppress(EndOfFramesError):
                 frame = camera.frame()

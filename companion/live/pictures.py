@@ -1,4 +1,4 @@
-"""Pictures that are shown or kept. What lies under or in a hand is blanked in all of them."""
+"""Pictures that are shown or kept. Arms, and what they cover or hold, are blanked in all of them."""
 
 import logging
 from collections.abc import Iterable

@@ -16,7 +16,7 @@ from companion.table.outlines import disc
 from companion.table.table_view import TableView
 
 MOST_MEGABYTES = 1000
-# Not the colour of a hand that is blanked: a replay must still take that for a cover.
+# Not the colour of an arm that is blanked: a replay must still take that for a cover.
 OUTSIDE = (128, 128, 128)
 
 
@@ -53,11 +53,11 @@ class Recorder:
 
 
 def _blanked(picture: Picture, zones: list[Outline], hidden: Iterable[Outline]) -> Picture:
-    shown, hands, play_area = (np.zeros(picture.shape[:2], np.uint8) for _ in range(3))
+    shown, covers, play_area = (np.zeros(picture.shape[:2], np.uint8) for _ in range(3))
     fill(shown, zones, (1,))
-    fill(hands, hidden, (1,))
+    fill(covers, hidden, (1,))
     if corners := [corner for zone in zones for corner in zone]:
         cv2.fillConvexPoly(play_area, cv2.convexHull(np.round(corners).astype(np.int32)), (1,))
     blanked = np.asarray(cv2.copyTo(picture, shown, np.full_like(picture, OUTSIDE[0])), np.uint8)
-    blanked[(hands & play_area) > 0] = BLANK
+    blanked[(covers & play_area) > 0] = BLANK
     return blanked

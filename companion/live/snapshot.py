@@ -10,7 +10,7 @@ from companion.rules.faults import Refusal
 from companion.rules.moves import Move
 from companion.rules.state import RoundResult, State
 from companion.store.entries import Entry
-from companion.store.games import Trouble
+from companion.store.games import StoreTrouble
 from companion.table.table_view import TableView
 
 
@@ -40,7 +40,7 @@ class LiveSnapshot:
     has_camera: bool = False
     watching: bool = False
     camera_error: CameraError | None = None
-    storage_trouble: Trouble | None = None
+    storage_trouble: StoreTrouble | None = None
     # The cause of an error in any stage. The loop goes on.
     failure: str | None = None
 

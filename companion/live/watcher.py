@@ -14,7 +14,7 @@ from companion.table.table_view import TableView
 _TICK_SECONDS = 1.0
 
 
-class Reader(Protocol):
+class ViewReader(Protocol):
     """What the loop needs of `companion.vision.table.reader.TableReader`."""
 
     @property
@@ -51,7 +51,7 @@ class Sight:
 class Watcher:
     """`judge` hears of each sight, and answers with the places to look at again."""
 
-    def __init__(self, reader: Reader, judge: Callable[[Sight], Sequence[Outline]]) -> None:
+    def __init__(self, reader: ViewReader, judge: Callable[[Sight], Sequence[Outline]]) -> None:
         self.reader = reader
         self._judge = judge
         self._last_frame: float | None = None

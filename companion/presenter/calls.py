@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from companion.presenter import commands
-from companion.presenter.fields import misplaced_view, signposted, track_view
+from companion.presenter.fields import misplaced_view, reaches_of, track_view
 from companion.presenter.hints import foul_words
 from companion.presenter.players import stone_colours
 from companion.presenter.situation import Situation
@@ -40,7 +40,7 @@ def foul_view(situation: Situation, state: State, foul: Foul) -> FoulView:
 
 
 def question_view(revision: int, state: State, question: Question) -> QuestionView:
-    signs: dict[Option, str] = {each.field: each.action.value for each in question.signposts}
+    signs: dict[Option, str] = {each.field: each.action.value for each in question.named_fields}
     offers = (
         Offer(
             option_text(question, option),
@@ -50,7 +50,7 @@ def question_view(revision: int, state: State, question: Question) -> QuestionVi
         )
         for index, option in enumerate(question.options)
     )
-    track = track_view(state, signposted(question.signposts)) if question.signposts else None
+    track = track_view(state, reaches_of(question.named_fields)) if question.named_fields else None
     return QuestionView(
         question.id, question.player or None, question_text(question), question.card, track, tuple(offers)
     )

@@ -13,11 +13,11 @@ from companion.camera.protocol import Picture
 from companion.rules.cards import COLOURS, HIGHEST, JOKER, MASTER_CARDS, SKIP, Card, Colour, Face
 from companion.store.profiles import load_deck
 from companion.table.deck import Ink
-from companion.table.deck_flaws import DeckFlaw, Problem
+from companion.table.deck_flaws import DeckFlaw, DeckFlawKind
 from companion.vision.inks import ink_distance, name_costs
 from companion.vision.teach_deck.sheet_ink import sheet_ink
 from companion.vision.teach_deck.sheets import faces_in
-from companion.vision.teach_deck.teaching import Lesson, teach_deck
+from companion.vision.teach_deck.teaching import TeachingResult, teach_deck
 from companion.wording.cards import card_name, colour_name
 from companion.wording.deck_teaching import flaw_text
 from companion.wording.language import _
@@ -73,9 +73,9 @@ def checked_photo(shot: Shot, picture: Picture) -> KeptPhoto | DeckFlaw:
     faces = faces_in(picture, alike=shot is not None)
     count, is_colour = len(faces), shot in COLOUR_SHOTS
     if count < (HIGHEST // 2 if is_colour else 1):
-        return DeckFlaw(Problem.NO_CARDS, str(shot))
+        return DeckFlaw(DeckFlawKind.NO_CARDS, str(shot))
     if is_colour and count > HIGHEST:
-        return DeckFlaw(Problem.TOO_MANY_CARDS, str(shot))
+        return DeckFlaw(DeckFlawKind.TOO_MANY_CARDS, str(shot))
     return KeptPhoto(shot, cv2.imencode(".jpg", picture, FINE_JPEG)[1], count, sheet_ink(faces))
 
 
@@ -108,7 +108,7 @@ def shot_after(shot: Shot, taken: Collection[Shot]) -> Shot:
     return next((each for each in USUAL_SHOTS[SHOTS.index(shot) + 1 :] if each not in taken), shot)
 
 
-def learn_deck(photos: Iterable[KeptPhoto]) -> Lesson:
+def learn_deck(photos: Iterable[KeptPhoto]) -> TeachingResult:
     return teach_deck(DECK_NAME, list(photos), structs.replace(load_deck("any"), copies=1))
 
 

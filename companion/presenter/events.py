@@ -9,7 +9,7 @@ from companion.rules.levels import Level
 from companion.rules.moves import Move
 from companion.rules.state import RoundResult
 from companion.rules.track import Action, Dice
-from companion.table.table_view import Flaw
+from companion.table.table_view import PictureFlaw
 
 
 class Happening(Struct, frozen=True, kw_only=True, tag=True):
@@ -110,7 +110,7 @@ class Reminded(Happening, frozen=True):
 class ViewHindered(Happening, frozen=True):
     """Something keeps the camera from following. With neither fact, the picture is mirrored."""
 
-    flaw: Flaw | None = None
+    flaw: PictureFlaw | None = None
     waiting: Waiting | None = None
 
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from companion.presenter.events import Reach
 from companion.presenter.players import stone_colours
 from companion.presenter.views import FieldView, TrackView
-from companion.referee.ruling import Signpost
-from companion.referee.signposts import signposts
+from companion.referee.field_names import name_fields
+from companion.referee.ruling import NamedField
 from companion.rules import State, Step, legal_moves
 from companion.rules.track import free_fields
 from companion.wording.actions import action_name, action_text
@@ -31,14 +31,14 @@ def measured(state: State, fields: Iterable[int], player: str | None = None) -> 
     return tuple(Reach(field, steps(field), track[field]) for field in fields)
 
 
-def signposted(posts: Iterable[Signpost]) -> tuple[Reach, ...]:
-    return tuple(Reach(each.field, each.ahead, each.action) for each in posts)
+def reaches_of(named: Iterable[NamedField]) -> tuple[Reach, ...]:
+    return tuple(Reach(each.field, each.ahead, each.action) for each in named)
 
 
 def misplaced_view(state: State, player: str, wrong: int, fields: Iterable[int]) -> TrackView:
     """The player's tower is shown on the field `wrong`, where it stands."""
     moved = state.with_player(replace(state.player(player), field=wrong)) if player in state.names else state
-    return track_view(moved, signposted(signposts(state, wrong, fields)), wrong)
+    return track_view(moved, reaches_of(name_fields(state, wrong, fields)), wrong)
 
 
 def field_view(reached: Reach) -> FieldView:

@@ -1,7 +1,7 @@
 """Puts a game's whole view together, in the language in use."""
 
 from companion.presenter.calls import deal_text, foul_view, question_view, round_view
-from companion.presenter.fields import measured, misplaced_view, reach, signposted, track_view
+from companion.presenter.fields import measured, misplaced_view, reach, reaches_of, track_view
 from companion.presenter.notices import camera_leads, notice, status
 from companion.presenter.offers import turn_offers
 from companion.presenter.players import group_views, player_views
@@ -77,7 +77,7 @@ def _track(ruling: Ruling) -> TrackView:
     for remedy in ruling.waiting.remedies if ruling.waiting else ():
         if remedy.fields:
             return track_view(
-                state, signposted(remedy.signposts) or measured(state, remedy.fields, remedy.player)
+                state, reaches_of(remedy.named_fields) or measured(state, remedy.fields, remedy.player)
             )
     first = ruling.reminders[0] if ruling.reminders else None
     if first and first.piece is Piece.TOWER:

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from companion.presenter.hints import repair_hint
 from companion.presenter.views import Mood, Notice
-from companion.referee.verdict import Outcome, Verdict
+from companion.referee.verdict import Verdict, VerdictKind
 from companion.table.view import Layout, SeenCard
 from companion.wording.language import _
 from companion.wording.picture import mirrored
 from companion.wording.verdicts import verdict_text
 
-MOODS = {Outcome.VALID: Mood.GOOD, Outcome.INVALID: Mood.BAD, Outcome.UNSURE: Mood.DOUBT}
+MOODS = {VerdictKind.VALID: Mood.GOOD, VerdictKind.INVALID: Mood.BAD, VerdictKind.UNSURE: Mood.DOUBT}
 
 
 class MarkedCard(NamedTuple):
@@ -23,10 +23,14 @@ class MarkedCard(NamedTuple):
 
 def verdict_notice(verdict: Verdict, layout: Layout, gentle: bool) -> Notice:
     remarks = [mirrored()] * layout.mirrored
-    if gentle and verdict.outcome is Outcome.INVALID:
+    if gentle and verdict.outcome is VerdictKind.INVALID:
         hint = repair_hint(verdict.level, [[seen.card for seen in group.cards] for group in layout.groups])
         return Notice(_("A hint"), " ".join([hint or verdict_text(verdict), *remarks]), Mood.DOUBT, "bulb")
-    titles = {Outcome.VALID: _("Valid"), Outcome.INVALID: _("Not valid"), Outcome.UNSURE: _("Not sure")}
+    titles = {
+        VerdictKind.VALID: _("Valid"),
+        VerdictKind.INVALID: _("Not valid"),
+        VerdictKind.UNSURE: _("Not sure"),
+    }
     texts = [verdict_text(verdict), *remarks]
     return Notice(titles[verdict.outcome], " ".join(texts), MOODS[verdict.outcome])
 

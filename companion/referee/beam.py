@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from companion.referee import priors
 from companion.referee.evidence.record import Evidence, Instant
-from companion.referee.horizon import Horizon
+from companion.referee.evidence_window import EvidenceWindow
 from companion.referee.hypothesis import Hypothesis, Phase
 from companion.referee.play.rounds import round_over, unexpected_sweep
 from companion.referee.play.successors import successors
@@ -26,7 +26,7 @@ _MOST_EXTENDED = 80
 _MOST_REVISED = 80
 
 
-class Front(NamedTuple):
+class BeamState(NamedTuple):
     """The beam after one instant. `starts` stand at the start of a turn, `leaves` are that turn so far."""
 
     time: float
@@ -39,7 +39,7 @@ class Beam:
 
     def __init__(self, root: Hypothesis, time: float, evidence: Evidence) -> None:
         self._evidence = evidence
-        self._fronts = [Front(time, [root], [root])]
+        self._fronts = [BeamState(time, [root], [root])]
 
     @property
     def leaves(self) -> list[Hypothesis]:
@@ -64,15 +64,15 @@ class Beam:
             fronts.append(self._extend(fronts[-1], instant))
         return fronts[-1] is not last
 
-    def _extend(self, front: Front, instant: Instant) -> Front:
+    def _extend(self, front: BeamState, instant: Instant) -> BeamState:
         if instant.undone is not None:
             resumed = [each for leaf in front.leaves for each in after_undo(leaf, instant, self._evidence)]
-            front = Front(instant.time, resumed, resumed)
+            front = BeamState(instant.time, resumed, resumed)
             # What was undone still lies on the table, and is not to be played again.
             if instant.undone:
                 return front
         open_, closing = (
-            Horizon(self._evidence, instant, self._fronts[0].time, closing=c) for c in (False, True)
+            EvidenceWindow(self._evidence, instant, self._fronts[0].time, closing=c) for c in (False, True)
         )
         order, queue = count(), list[tuple[float, int, Hypothesis]]()
         for h in _heard(front, open_, closing):
@@ -108,7 +108,7 @@ class Beam:
         )
 
 
-def _heard(front: Front, now: Horizon, closing: Horizon) -> list[Hypothesis]:
+def _heard(front: BeamState, now: EvidenceWindow, closing: EvidenceWindow) -> list[Hypothesis]:
     """The hypotheses to extend, after what the instant itself says."""
     instant = now.instant
     if instant.tap:
@@ -150,7 +150,7 @@ def _like(leaf: Hypothesis, first: Hypothesis, whole: Hypothesis) -> Hypothesis:
     return leaf.but(whole.cost - first.cost, decisions=whole.decisions | own)
 
 
-def _pruned(time: float, found: list[tuple[Hypothesis, list[Hypothesis]]]) -> Front:
+def _pruned(time: float, found: list[tuple[Hypothesis, list[Hypothesis]]]) -> BeamState:
     ranked = sorted(
         ((min(leaf.cost for leaf in leaves), h, leaves) for h, leaves in found), key=lambda e: e[0]
     )
@@ -162,4 +162,4 @@ def _pruned(time: float, found: list[tuple[Hypothesis, list[Hypothesis]]]) -> Fr
             h = leaves[0] if h.phase is Phase.DEALING else h
             starts.append(h.but(trailing=h.trailing + 1 if behind > _TRAILING else 0, assumed=False))
             kept += (leaf for leaf in leaves if leaf.cost <= ranked[0][0] + _WIDTH)
-    return Front(time, starts, sorted(kept, key=lambda leaf: leaf.cost))
+    return BeamState(time, starts, sorted(kept, key=lambda leaf: leaf.cost))

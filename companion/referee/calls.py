@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator
 from companion.referee.consensus import Consensus
 from companion.referee.evidence.board import around
 from companion.referee.evidence.record import Evidence
+from companion.referee.field_names import name_fields
 from companion.referee.hypothesis import Breach, seat_of
-from companion.referee.ruling import Do, Foul, ReadCard, Remedy
-from companion.referee.signposts import signposts
+from companion.referee.ruling import Foul, ReadCard, Remedy, RemedyKind
 from companion.rules import moves, refusals
 from companion.rules.cards import SKIP, Card
 from companion.rules.state import State
@@ -69,35 +69,40 @@ def _foul(breach: Breach, player: str, state: State, evidence: Evidence, view: T
                 if refusal.dice
                 for outline in view.fields[each : each + 1]
             )
-            posts = signposts(state, field, refusal.reached)
-            remedies = [Remedy(Do.MOVE_TOWER, player, fields=refusal.reached, signposts=posts)]
+            named = name_fields(state, field, refusal.reached)
+            remedies = [Remedy(RemedyKind.MOVE_TOWER, player, fields=refusal.reached, named_fields=named)]
         case moves.Lay(groups):
             laid = tuple(card for group in groups for card in group)
             extra = isinstance(breach.refusal, refusals.AlreadyLaid)
             remedies = [
-                Remedy(Do.TAKE_FROM_GROUP, player, laid, player)
+                Remedy(RemedyKind.TAKE_FROM_GROUP, player, laid, player)
                 if extra
-                else Remedy(Do.TAKE_LEVEL, player, laid)
+                else Remedy(RemedyKind.TAKE_LEVEL, player, laid)
             ]
         case moves.Add(card, owner):
-            remedies = [Remedy(Do.TAKE_FROM_GROUP, player, (card.plain,), owner)]
+            remedies = [Remedy(RemedyKind.TAKE_FROM_GROUP, player, (card.plain,), owner)]
         case moves.PickUp(card, owner, _, Card() as replacement):
             remedies = [
-                Remedy(Do.TAKE_FROM_GROUP, player, (replacement,), owner),
-                Remedy(Do.RETURN_TO_GROUP, player, (card.plain,), owner),
+                Remedy(RemedyKind.TAKE_FROM_GROUP, player, (replacement,), owner),
+                Remedy(RemedyKind.RETURN_TO_GROUP, player, (card.plain,), owner),
             ]
         case moves.PickUp(card, owner):
             gone = tuple(each.belief.best or card.plain for each in cards)
-            remedies = [Remedy(Do.RETURN_TO_GROUP, player, gone, owner)]
+            remedies = [Remedy(RemedyKind.RETURN_TO_GROUP, player, gone, owner)]
         case moves.Discard(_, by, pile) if top := evidence.top(breach.id):
             culprits = place = (top.outline,)
             read = (ReadCard(top.id, top.belief.best, top.outline),)
             remedies = [
-                Remedy(Do.TAKE_FROM_PILE, player, tuple(filter(None, [top.belief.best])), by or pile or "")
+                Remedy(
+                    RemedyKind.TAKE_FROM_PILE,
+                    player,
+                    tuple(filter(None, [top.belief.best])),
+                    by or pile or "",
+                )
             ]
         case moves.PlaySkip(target):
             culprits = place = evidence.seats[seat_of(state.player(target))].lying(SKIP, evidence.now)
-            remedies = [Remedy(Do.TAKE_SKIP, player, (SKIP,), target)]
+            remedies = [Remedy(RemedyKind.TAKE_SKIP, player, (SKIP,), target)]
         case _:
             remedies = []
     return Foul(player, breach.move, breach.refusal, tuple(remedies), culprits, place, read, breach.id)

@@ -43,7 +43,7 @@ class Played(NamedTuple):
     ends: bool = False
 
 
-class Slot(NamedTuple):
+class InGroup(NamedTuple):
     """A followed card is this card of a group."""
 
     key: GroupKey
@@ -93,7 +93,7 @@ class Hypothesis(Struct, frozen=True):
     # For each pile, tower, seat and the dice: the id of the last piece of evidence that is accounted for.
     used: dict[Hashable, int] = {}
     stacks: dict[int, Stack] = {}
-    roles: dict[int, Slot | Aside] = {}
+    roles: dict[int, InGroup | Aside] = {}
     # The towers that were last seen on another field than the game has.
     misplaced: dict[str, int] = {}
     # The squared-up jokers on which another is held to lie.
@@ -150,7 +150,7 @@ class Hypothesis(Struct, frozen=True):
     def using(self, place: Hashable, number: int, cost: float = 0.0, **changes: Any) -> "Hypothesis":
         return replace(self, used={**self.used, place: number}, cost=self.cost + cost, **changes)
 
-    def casting(self, roles: Iterable[tuple[int, Slot | Aside]], cost: float = 0.0) -> "Hypothesis":
+    def with_roles(self, roles: Iterable[tuple[int, InGroup | Aside]], cost: float = 0.0) -> "Hypothesis":
         return replace(self, roles={**self.roles, **dict(roles)}, cost=self.cost + cost)
 
     def acting(self, after: float, at: float, cost: float = 0.0) -> "Hypothesis":
@@ -202,7 +202,7 @@ class Hypothesis(Struct, frozen=True):
             for p in state.players
         )
         roles = frozenset(
-            (number, role.key if isinstance(role, Slot) else role) for number, role in self.roles.items()
+            (number, role.key if isinstance(role, InGroup) else role) for number, role in self.roles.items()
         )
         return (
             (self.phase, state.round, state.turn, state.step, state.dealer, players, self.vanished),

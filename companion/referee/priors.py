@@ -41,7 +41,7 @@ TAKEN_AND_DISCARDED = cost(0.05)
 ONE_OF_TWO_DISCARDS = cost(0.2)
 
 # How a turn ends unseen, by how long its pile was out of sight.
-ENDED_IN_LOST_FRAMES, ENDED_UNDER_COVER, ENDED_UNDER_ONE_HAND = cost(0.5), cost(0.35), cost(0.005)
+ENDED_IN_LOST_FRAMES, ENDED_UNDER_COVER, ENDED_UNDER_ONE_ARM = cost(0.5), cost(0.35), cost(0.005)
 WHOLE_TURN_LOST = cost(0.15)  # The gap in which the last turn ended has swallowed the next as well.
 TAKEN_AT_ONCE = cost(0.04)  # Habit and games: the next player has the discard before the table is still.
 SKIP_CLEARED_AT_ONCE = cost(0.1)  # Habit.
@@ -66,7 +66,7 @@ WRONG_END, JOKER_AT_WRONG_END = cost(0.06), cost(0.007)
 RUN_OUT_OF_SEQUENCE = cost(0.03)
 BESIDE_ITS_GROUP = cost(0.4)
 COVERS_A_CARD = cost(0.13)
-# A joker goes onto a squared-up joker that a hand has covered: on a `joker` field, and on any other.
+# A joker goes onto a squared-up joker that an arm has covered: on a `joker` field, and on any other.
 JOKER_ON_JOKER, DRAWN_JOKER_ON_JOKER = cost(0.6), cost(0.03)
 
 # The end of a round.

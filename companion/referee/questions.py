@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from companion.referee.consensus import CERTAIN, SURE, Consensus
 from companion.referee.evidence.beliefs import cards_like
 from companion.referee.evidence.record import Evidence, Subject
-from companion.referee.horizon import SOME
+from companion.referee.evidence_window import SOME
+from companion.referee.field_names import name_fields
 from companion.referee.hypothesis import TURNS_A_ROUND, Decision, Phase
 from companion.referee.ruling import Option, Question, Topic
-from companion.referee.signposts import signposts
 from companion.rules.cards import JOKER, Card
 from companion.table.geometry import Outline
 from companion.table.table_view import TableView
@@ -117,8 +117,8 @@ def question_of(doubt: OpenPoint, consensus: Consensus, evidence: Evidence, view
         place = tuple(outline for field in fields for outline in view.fields[field : field + 1])
     start = (state.player(player).field or 0) if fields else 0
     ago = 0 if topic in _OF_ROUNDS else max(0, consensus.leader.turn - decision.turn)
-    posts = signposts(state, start, fields, clockwise=True)
-    return Question(topic, options, player, card, place, question_id(subject), ago, posts)
+    fields_named = name_fields(state, start, fields, clockwise=True)
+    return Question(topic, options, player, card, place, question_id(subject), ago, fields_named)
 
 
 def _options(doubt: OpenPoint) -> Iterator[Option]:

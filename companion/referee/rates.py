@@ -38,15 +38,15 @@ ROW_MISLEADS = cost(0.0001)
 SKIP_MISSED = cost(21 / 2673)
 # A tower is read on the next field: none of 939 real stones, in either direction.
 TOWER_MISREAD = cost(0.25 / 939)
-# A hand is too quick for the camera. Assumed.
-HAND_MISSED = cost(0.03)
+# An arm is too quick for the camera. Assumed.
+ARM_MISSED = cost(0.03)
 # A draw from the face-down pile goes unnoticed. Assumed.
 DRAW_MISSED = cost(0.2)
 
 # Players draw less often than a pile shows a new card. What goes beyond that is arms passing. Assumed.
 DRAWS_A_TOP, LEAST_CROSSINGS = 0.9, 0.005
 
-# Two hands, one after the other, take longer: in less, no pile gets a discard and loses it again.
+# Two arms, one after the other, take longer: in less, no pile gets a discard and loses it again.
 SPELL_SECONDS = 1.2
 
 

@@ -11,10 +11,10 @@ from companion.referee.beam import Beam
 from companion.referee.consensus import LIKELY, Consensus
 from companion.referee.evidence import corrections
 from companion.referee.evidence.observer import Observer
-from companion.referee.evidence.record import TICK, Evidence, Subject, Word
-from companion.referee.horizon import SOME
+from companion.referee.evidence.record import TICK, Evidence, FoulAnswer, Subject
+from companion.referee.evidence_window import SOME
 from companion.referee.hypothesis import TURNS_A_ROUND, Phase, Played
-from companion.referee.ruling import Do, Foul, Option, Question, Remedy, Ruling, Topic, Wait, Waiting
+from companion.referee.ruling import Foul, Option, Question, Remedy, RemedyKind, Ruling, Topic, Wait, Waiting
 from companion.referee.start import Start, first_hypothesis, kinds_of, replayed
 from companion.rules import moves
 from companion.rules.cards import Card
@@ -178,10 +178,10 @@ class Referee:
 
     def put_right(self, foul_id: int) -> None:
         """The players say that they have put a foul right, whatever the camera still shows."""
-        self._hear_word(foul_id, Word.PUT_RIGHT)
+        self._note_answer(foul_id, FoulAnswer.PUT_RIGHT)
 
     def let_stand(self, foul_id: int) -> None:
-        self._hear_word(foul_id, Word.LET_STAND)
+        self._note_answer(foul_id, FoulAnswer.LET_STAND)
 
     def misread(self, foul_id: int, card_id: int | None = None, card: Card | None = None) -> None:
         """A card of a foul is really `card`, or none. Without a card, the dice were misread."""
@@ -241,12 +241,12 @@ class Referee:
 
     @property
     def _unsettled(self) -> frozenset[str]:
-        return frozenset(each.owner for each in self._taking_back if each.do is Do.TAKE_FROM_PILE)
+        return frozenset(each.owner for each in self._taking_back if each.do is RemedyKind.TAKE_FROM_PILE)
 
     def _foul(self, foul_id: int) -> Foul | None:
         return next((foul for foul in self.ruling.fouls if foul.id == foul_id), None)
 
-    def _hear_word(self, foul_id: int, word: Word) -> None:
+    def _note_answer(self, foul_id: int, word: FoulAnswer) -> None:
         if self._foul(foul_id):
             self._observer.evidence.words[foul_id] = word
             self._judge_anew()

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Literal
 
 from companion.referee.consensus import SURE, Consensus
+from companion.referee.field_names import name_fields
 from companion.referee.hypothesis import Phase
 from companion.referee.ruling import Piece, Reminder
-from companion.referee.signposts import signposts
 from companion.rules import moves
 from companion.rules.state import Player, State
 from companion.table.view import SeenStones
@@ -26,8 +26,8 @@ def reminders(consensus: Consensus, state: State, stones: SeenStones | None) -> 
             yield Reminder(Piece.LEVEL_STONE, player.name, level, player.level)
         is_astray = fields == (leader.misplaced.get(player.name),) != (player.field,)
         if fields and is_astray and player.name not in fouling and _is_agreed(consensus, player, "field"):
-            [signpost] = signposts(state, fields[0], [player.field or 0])
-            yield Reminder(Piece.TOWER, player.name, fields[0], signpost.field, signpost)
+            [named_field] = name_fields(state, fields[0], [player.field or 0])
+            yield Reminder(Piece.TOWER, player.name, fields[0], named_field.field, named_field)
 
 
 def _is_agreed(consensus: Consensus, player: Player, fact: Literal["level", "field"]) -> bool:

@@ -25,7 +25,7 @@ class ReadCard:
 
 
 @dataclass(frozen=True, slots=True)
-class Signpost:
+class NamedField:
     """A field as players find it on a board with no numbers. `ahead` of the tower is below 0 behind it."""
 
     field: int
@@ -33,7 +33,7 @@ class Signpost:
     ahead: int
 
 
-class Do(Enum):
+class RemedyKind(Enum):
     MOVE_TOWER = auto()
     TAKE_LEVEL = auto()
     TAKE_FROM_GROUP = auto()
@@ -46,15 +46,15 @@ class Do(Enum):
 class Remedy:
     """One step that puts the table right. `owner` is whose group, pile or Skip it concerns.
 
-    `player` is empty if nobody saw who has to do it. `signposts` lead to the `fields`.
+    `player` is empty if nobody saw who has to do it. `named_fields` lead to the `fields`.
     """
 
-    do: Do
+    do: RemedyKind
     player: str
     cards: tuple[Card, ...] = ()
     owner: str = ""
     fields: tuple[int, ...] = ()
-    signposts: tuple[Signpost, ...] = ()
+    named_fields: tuple[NamedField, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +108,7 @@ class Question:
     id: int = 0
     turns_ago: int = 0
     # With WHICH_FIELD: one for each option, from where the tower stood before that turn.
-    signposts: tuple[Signpost, ...] = ()
+    named_fields: tuple[NamedField, ...] = ()
 
 
 class Wait(Enum):
@@ -152,7 +152,7 @@ class Reminder:
     player: str
     seen: int
     wanted: int
-    signpost: Signpost | None = None
+    named_field: NamedField | None = None
 
 
 @dataclass(frozen=True, slots=True)

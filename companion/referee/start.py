@@ -6,7 +6,7 @@ from math import inf
 from msgspec import Struct
 
 from companion.referee.evidence.record import TICK, Evidence, Instant
-from companion.referee.hypothesis import TURNS_A_ROUND, Hypothesis, Phase, Played, Slot, Stack, seat_of
+from companion.referee.hypothesis import TURNS_A_ROUND, Hypothesis, InGroup, Phase, Played, Stack, seat_of
 from companion.referee.play.towers import BOARD_STEPS
 from companion.referee.ruling import Topic
 from companion.rules import moves
@@ -56,7 +56,7 @@ def after_undo(h: Hypothesis, instant: Instant, evidence: Evidence) -> list[Hypo
         return []
     last = h.played[count - 1]._replace(ends=True)
     laid = {
-        Slot((player.name, number), card)
+        InGroup((player.name, number), card)
         for player in last.state.players
         for number, group in enumerate(player.groups)
         for card in group.cards
@@ -76,7 +76,7 @@ def after_undo(h: Hypothesis, instant: Instant, evidence: Evidence) -> list[Hypo
             swept=h.swept,
             played=(*h.played[: count - 1], last),
             roles={
-                card: role for card, role in h.roles.items() if not isinstance(role, Slot) or role in laid
+                card: role for card, role in h.roles.items() if not isinstance(role, InGroup) or role in laid
             },
             breaches=h.breaches,
             decisions=decisions,

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from companion.referee.evidence.cards import FollowedCard
 from companion.referee.evidence.piles import Top
 from companion.referee.evidence.record import Evidence
+from companion.referee.field_names import name_fields
 from companion.referee.hypothesis import bare, seat_of
-from companion.referee.ruling import Do, Remedy
-from companion.referee.signposts import signposts
+from companion.referee.ruling import Remedy, RemedyKind
 from companion.rules import moves
 from companion.rules.cards import SKIP
 from companion.rules.moves import Move
@@ -18,31 +18,31 @@ def remedies_for(move: Move, before: State, after: State) -> Iterator[Remedy]:
     name = before.current.name
     match bare(move):
         case moves.Discard(cards) | moves.Swap(cards) if any(cards):
-            yield Remedy(Do.TAKE_FROM_PILE, name, tuple(filter(None, cards)), name)
+            yield Remedy(RemedyKind.TAKE_FROM_PILE, name, tuple(filter(None, cards)), name)
         case moves.PlaySkip(target):
-            yield Remedy(Do.TAKE_SKIP, name, (SKIP,), target)
+            yield Remedy(RemedyKind.TAKE_SKIP, name, (SKIP,), target)
         case moves.Add(card, owner):
-            yield Remedy(Do.TAKE_FROM_GROUP, name, (card.plain,), owner)
+            yield Remedy(RemedyKind.TAKE_FROM_GROUP, name, (card.plain,), owner)
         case moves.Lay(groups):
-            yield Remedy(Do.TAKE_LEVEL, name, tuple(card.plain for group in groups for card in group))
+            yield Remedy(RemedyKind.TAKE_LEVEL, name, tuple(card.plain for group in groups for card in group))
         case moves.MoveTo() | moves.Choose():
             fields = (before.current.field or 0,)
-            posts = signposts(before, after.player(name).field or 0, fields)
-            yield Remedy(Do.MOVE_TOWER, name, fields=fields, signposts=posts)
+            named = name_fields(before, after.player(name).field or 0, fields)
+            yield Remedy(RemedyKind.MOVE_TOWER, name, fields=fields, named_fields=named)
 
 
 def is_open(remedy: Remedy, state: State, evidence: Evidence) -> bool:
     if {remedy.player, remedy.owner or remedy.player} - set(state.names):
         return False
     owner = state.player(remedy.owner or remedy.player)
-    if remedy.do is Do.MOVE_TOWER:
+    if remedy.do is RemedyKind.MOVE_TOWER:
         tower = evidence.towers.get(owner.colour or "")
         return tower is not None and tower.read not in ((), remedy.fields) and owner.field in remedy.fields
     if not 0 <= (seat := seat_of(owner)) < len(evidence.piles):
         return False
-    if remedy.do is Do.TAKE_SKIP:
+    if remedy.do is RemedyKind.TAKE_SKIP:
         return bool(evidence.seats[seat].lying(SKIP, evidence.now)) and not owner.skipped
-    if remedy.do is Do.TAKE_FROM_PILE:
+    if remedy.do is RemedyKind.TAKE_FROM_PILE:
         return any(top.belief.best in remedy.cards for top in evidence.piles[seat].tops[-1:])
     return bool(surplus_cards(remedy, state, evidence))
 
@@ -58,7 +58,7 @@ def surplus_cards(remedy: Remedy, state: State, evidence: Evidence) -> list[Foll
         card
         for wanted in set(remedy.cards)
         for card in [each for each in lying if each.belief.best == wanted][laid.count(wanted) :]
-        if remedy.do in (Do.TAKE_LEVEL, Do.TAKE_FROM_GROUP)
+        if remedy.do in (RemedyKind.TAKE_LEVEL, RemedyKind.TAKE_FROM_GROUP)
     ]
 
 

@@ -26,7 +26,7 @@ _LIKELY_CARD = 0.4
 _OPEN = 0.5
 
 
-class Outcome(StrEnum):
+class VerdictKind(StrEnum):
     VALID = "valid"
     INVALID = "invalid"
     UNSURE = "unsure"
@@ -55,7 +55,7 @@ _OF_ONE_CARD = (Cause.UNREADABLE, Cause.MAYBE_NO_CARD, Cause.MAYBE_A_CARD, Cause
 class Verdict:
     """`culprits` are the cards to point at. `rival` is the first one's other plausible reading."""
 
-    outcome: Outcome
+    outcome: VerdictKind
     level: Level
     fit: Fit | None = None
     fault: LevelFault | None = None
@@ -85,13 +85,13 @@ def judge(layout: Layout, level: Level, deck: DeckProfile) -> Verdict:
     )
     # Where not one card lies as this deck's do, no spreading or uncovering will help.
     if verdict.cause in _OF_ONE_CARD and len(cards) > 1 and not layout.grey and not any(is_known):
-        return Verdict(Outcome.UNSURE, level, cause=Cause.OTHER_DECK)
+        return Verdict(VerdictKind.UNSURE, level, cause=Cause.OTHER_DECK)
     return verdict
 
 
 def _judge(layout: Layout, level: Level, deck: DeckProfile) -> Verdict:
     if not layout.groups:
-        return Verdict(Outcome.UNSURE, level, cause=Cause.NO_CARDS if deck.places else Cause.UNKNOWN_DECK)
+        return Verdict(VerdictKind.UNSURE, level, cause=Cause.NO_CARDS if deck.places else Cause.UNKNOWN_DECK)
     # An unreadable card gets the benefit of the doubt here, and a grey card any one colour.
     groups = [[_as_judged(seen.card or JOKER) for seen in group.cards] for group in layout.groups]
     result = check_level(level, groups)
@@ -99,7 +99,7 @@ def _judge(layout: Layout, level: Level, deck: DeckProfile) -> Verdict:
     if change := _overturning(level, groups, valid, list(_changes(layout, deck, valid))):
         rival = change.card if change.cause is Cause.OTHER_READING else None
         return Verdict(
-            Outcome.UNSURE,
+            VerdictKind.UNSURE,
             level,
             cause=Cause.GREY_SIGN if layout.grey and change.seen.card is None else change.cause,
             culprits=(change.seen,),
@@ -110,13 +110,13 @@ def _judge(layout: Layout, level: Level, deck: DeckProfile) -> Verdict:
         if layout.grey and any(part.kind is Kind.COLOUR for part in level.parts):
             group = [part.kind for part in result.parts].index(Kind.COLOUR)
             return Verdict(
-                Outcome.UNSURE, level, cause=Cause.GREY, culprits=layout.groups[group].cards, group=group
+                VerdictKind.UNSURE, level, cause=Cause.GREY, culprits=layout.groups[group].cards, group=group
             )
-        return Verdict(Outcome.VALID, level, fit=result)
+        return Verdict(VerdictKind.VALID, level, fit=result)
     for group, regrouped in regroupings(groups, layout.neighbours, len(level.parts)):
         if is_level(level, regrouped):
             return Verdict(
-                Outcome.UNSURE,
+                VerdictKind.UNSURE,
                 level,
                 cause=Cause.GROUPS_TOUCH,
                 culprits=layout.groups[group].cards,
@@ -126,17 +126,17 @@ def _judge(layout: Layout, level: Level, deck: DeckProfile) -> Verdict:
     for doubt in layout.doubts:
         if doubt.card.card is None and doubt.group is not None:
             return Verdict(
-                Outcome.UNSURE, level, cause=Cause.MAYBE_A_CARD, culprits=(doubt.card,), group=doubt.group
+                VerdictKind.UNSURE, level, cause=Cause.MAYBE_A_CARD, culprits=(doubt.card,), group=doubt.group
             )
     # What is missing may be lying apart from every group, unread.
     apart = [
         doubt.card for doubt in layout.doubts if doubt.group is None and doubt.card.presence >= _LIKELY_CARD
     ]
     if isinstance(result, MissingPart) and apart:
-        return Verdict(Outcome.UNSURE, level, cause=Cause.MAYBE_A_CARD, culprits=tuple(apart))
+        return Verdict(VerdictKind.UNSURE, level, cause=Cause.MAYBE_A_CARD, culprits=tuple(apart))
     # A group's top card lies open. If none does, these are stray numerals on cards of another design.
     if all(seen.openness < _OPEN for group in layout.groups for seen in group.cards):
-        return Verdict(Outcome.UNSURE, level, cause=Cause.OTHER_DECK)
+        return Verdict(VerdictKind.UNSURE, level, cause=Cause.OTHER_DECK)
     return _invalid(layout, level, result)
 
 
@@ -146,13 +146,15 @@ def _invalid(layout: Layout, level: Level, fault: LevelFault) -> Verdict:
         culprits = (culprits[fault.index],)
     blamed = isinstance(fault, CardFault | ExtraGroup)
     if unreadable := tuple(seen for seen in culprits if blamed and seen.card is None):
-        return Verdict(Outcome.UNSURE, level, cause=Cause.UNREADABLE, culprits=unreadable, group=fault.group)
+        return Verdict(
+            VerdictKind.UNSURE, level, cause=Cause.UNREADABLE, culprits=unreadable, group=fault.group
+        )
     named = tuple(seen.card for seen in culprits if seen.card)
     if isinstance(fault, CardFault):
         fault = replace(fault, card=named[0])
     elif isinstance(fault, ExtraGroup):
         fault = replace(fault, cards=named)
-    return Verdict(Outcome.INVALID, level, fault=fault, culprits=culprits, group=fault.group)
+    return Verdict(VerdictKind.INVALID, level, fault=fault, culprits=culprits, group=fault.group)
 
 
 def _as_judged(card: Card) -> Card:

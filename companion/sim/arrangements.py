@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from companion.sim.deck_design import DeckDesign, Look
+from companion.sim.deck_design import DeckDesign, FaceStyle
 
 
 class Arrangement(Enum):
@@ -32,7 +32,7 @@ class Pose(NamedTuple):
 
 def arrange(arrangement: Arrangement, count: int, design: DeckDesign, rng: Generator) -> list[Pose]:
     """Poses about the origin, left to right or top to bottom. Whichever end is drawn last lies on top."""
-    tile = design.look is Look.TILE
+    tile = design.look is FaceStyle.TILE
     # Enough of a covered card stays in view to show its corner marks.
     strip = design.width / 2 + min(place.x + 0.95 * place.height for place in design.places)
     head = design.length / 2 + min(place.y + 0.85 * place.height for place in design.places)

@@ -9,12 +9,12 @@ from numpy.random import Generator
 from companion.rules.cards import Card, Colour, Face
 from companion.sim import signs
 from companion.sim.canvas import Bgr, Picture, paste, placement, random_colour, rounded_mask
-from companion.sim.deck_design import DeckDesign, Look
+from companion.sim.deck_design import DeckDesign, FaceStyle
 from companion.sim.lettering import GLYPH_PX, Finish, filled, mix
 from companion.sim.surfaces import patterned
 from companion.table.deck import MarkPlace
 
-_WHITE_NUMERALS = (Look.WHITE_ON_COLOUR, Look.OVAL, Look.BADGES, Look.BLOCKS)
+_WHITE_NUMERALS = (FaceStyle.WHITE_ON_COLOUR, FaceStyle.OVAL, FaceStyle.BADGES, FaceStyle.BLOCKS)
 
 
 @dataclass(frozen=True)
@@ -81,17 +81,17 @@ def print_face(design: DeckDesign, card: Card, px_per_mm: float) -> Sheet:
 def _print_ground(sheet: Sheet, design: DeckDesign, card: Card) -> None:
     style = np.random.default_rng(design.seed)
     ink = design.inks[card.colour] if card.is_number and card.colour else (45, 40, 40)
-    if design.look in (Look.WHITE_ON_COLOUR, Look.OVAL):
+    if design.look in (FaceStyle.WHITE_ON_COLOUR, FaceStyle.OVAL):
         sheet.panel(style.choice([0, 2, 3, 3.5]), ink)
-        if design.look is Look.OVAL:
+        if design.look is FaceStyle.OVAL:
             sheet.ellipse(0, 0, (0.35 * design.width, 0.38 * design.length), design.paper, tilt=28)
-    elif design.look is Look.PICTURES:
+    elif design.look is FaceStyle.PICTURES:
         _print_picture(sheet, design, np.random.default_rng([design.seed, card.number or 0]), style)
-    elif design.look is Look.TILE:
+    elif design.look is FaceStyle.TILE:
         _mould_tile(sheet, design, style)
-    elif design.look is Look.BLOCKS:
+    elif design.look is FaceStyle.BLOCKS:
         _print_blocks(sheet, design, ink if card.is_number else random_colour(style), design.seed)
-    elif design.look is Look.PIPS:
+    elif design.look is FaceStyle.PIPS:
         _print_pips(sheet, design, card, ink)
     elif style.random() < 0.6:
         sheet.ellipse(0, 0, (21, 21), _shaded(design.paper, style.uniform(0.94, 1)))
@@ -155,14 +155,14 @@ def _print_number(sheet: Sheet, design: DeckDesign, card: Card) -> None:
     ink, mask = design.inks[colour], design.lettering.mask(str(number))
     glyph = design.finish.apply(mask, design.paper if design.look in _WHITE_NUMERALS else ink)
     for place in design.places:
-        if design.look in (Look.BADGES, Look.EMBLEMS, Look.PIPS):
+        if design.look in (FaceStyle.BADGES, FaceStyle.EMBLEMS, FaceStyle.PIPS):
             shape = Finish().apply(_shape_of(colour, design), ink)
-            if design.look is Look.BADGES:
+            if design.look is FaceStyle.BADGES:
                 sheet.stamp(shape, _beside(place, scale=2))
             else:
-                down = 0.95 if design.look is Look.PIPS else 1.2
+                down = 0.95 if design.look is FaceStyle.PIPS else 1.2
                 sheet.mark(shape, _beside(place, scale=0.7, down=down), "sign")
-        on_oval = design.look in (Look.OVAL, Look.BLOCKS) and place.x == 0
+        on_oval = design.look in (FaceStyle.OVAL, FaceStyle.BLOCKS) and place.x == 0
         sheet.mark(design.finish.apply(mask, ink) if on_oval else glyph, place, number, ink)
 
 
@@ -170,7 +170,7 @@ def _print_sign(sheet: Sheet, design: DeckDesign, face: Face) -> None:
     style = np.random.default_rng([design.seed, list(Face).index(face)])
     finish = replace(design.finish, inner_line=0, shadow=(0, 0)) if style.random() < 0.6 else design.finish
     ink = list(design.inks.values())[style.integers(len(design.inks))]
-    if design.look is Look.TILE:
+    if design.look is FaceStyle.TILE:
         glyph, shows = signs.face(style, ink), "sign"
     elif face is Face.JOKER:
         glyph, shows = signs.star(style, finish), "star"
@@ -182,7 +182,7 @@ def _print_sign(sheet: Sheet, design: DeckDesign, face: Face) -> None:
         paint = (design.paper, (30, 30, 30))[style.integers(2)] if design.look in _WHITE_NUMERALS else ink
         letter = design.lettering.mask(str(style.choice([*"AJKQWRX!?%&#@*", "+2", "+4"])))
         glyph, shows = finish.apply(letter if style.random() < 0.6 else signs.figure(style), paint), "sign"
-    scale = style.uniform(1.25, 1.6) if design.look is Look.TILE else style.uniform(1, 1.3)
+    scale = style.uniform(1.25, 1.6) if design.look is FaceStyle.TILE else style.uniform(1, 1.3)
     for place in design.places:
         sheet.mark(glyph, _beside(place, scale), shows)
 

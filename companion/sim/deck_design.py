@@ -18,7 +18,7 @@ INKS: dict[Colour, Bgr] = {
 }
 
 
-class Look(Enum):
+class FaceStyle(Enum):
     INK_ON_PAPER = auto()
     WHITE_ON_COLOUR = auto()
     # White numerals in the corners, and a coloured one on a white oval.
@@ -45,7 +45,7 @@ def corners(x: float, y: float, height: float, count: int = 4) -> tuple[MarkPlac
 class DeckDesign:
     """Lengths are millimetres. `seed` settles the signs, the pictures and the backs."""
 
-    look: Look = Look.INK_ON_PAPER
+    look: FaceStyle = FaceStyle.INK_ON_PAPER
     width: float = 56
     length: float = 87
     corner_radius: float = 4
@@ -63,11 +63,13 @@ class DeckDesign:
 
 CLASSIC = DeckDesign(finish=Finish(inner_line=0.02, outline=0.02, shadow=(0.04, 0.04)))
 WHITE_ON_COLOUR = DeckDesign(
-    look=Look.WHITE_ON_COLOUR, places=(*corners(17, 32, 9), MarkPlace(0, 0, 24)), seed=1
+    look=FaceStyle.WHITE_ON_COLOUR, places=(*corners(17, 32, 9), MarkPlace(0, 0, 24)), seed=1
 )
-SHAPES = DeckDesign(look=Look.BADGES, places=(*corners(18, 33, 7.5), MarkPlace(0, 0, 17)), seed=2)
-PICTURES = replace(CLASSIC, look=Look.PICTURES, places=corners(19, 34, 9), seed=3)
-BLOCKS = DeckDesign(look=Look.BLOCKS, places=corners(18, 32, 11), lettering=Lettering(stretch=0.7), seed=4)
+SHAPES = DeckDesign(look=FaceStyle.BADGES, places=(*corners(18, 33, 7.5), MarkPlace(0, 0, 17)), seed=2)
+PICTURES = replace(CLASSIC, look=FaceStyle.PICTURES, places=corners(19, 34, 9), seed=3)
+BLOCKS = DeckDesign(
+    look=FaceStyle.BLOCKS, places=corners(18, 32, 11), lettering=Lettering(stretch=0.7), seed=4
+)
 PIPS = DeckDesign(
-    look=Look.PIPS, places=corners(21, 35, 8, count=2), lettering=Lettering(stretch=0.7), seed=5
+    look=FaceStyle.PIPS, places=corners(21, 35, 8, count=2), lettering=Lettering(stretch=0.7), seed=5
 )

@@ -10,7 +10,7 @@ from companion.rules.state import State
 from companion.sim.pieces import Pieces
 
 
-class What(Enum):
+class EventKind(Enum):
     DEAL = auto()
     ROLL = auto()
     MOVE = auto()
@@ -21,7 +21,7 @@ class What(Enum):
     DRAW = auto()
     TAKE = auto()
     JOKER = auto()
-    HAND_OVER = auto()
+    GIVE_CARD = auto()
     SHOW = auto()
     RESHUFFLE = auto()
     LAPSE = auto()
@@ -40,10 +40,10 @@ class What(Enum):
     PUT_RIGHT = auto()
 
 
-TURN_ENDS = (What.DISCARD, What.SKIP, What.MASTER, What.PASS)
+TURN_ENDS = (EventKind.DISCARD, EventKind.SKIP, EventKind.MASTER, EventKind.PASS)
 
 
-class Foul(Enum):
+class FoulKind(Enum):
     WRONG_FIELD = auto()
     MISCOUNTED_JUMP = auto()
     MISPLAYED_DOUBLE = auto()
@@ -68,10 +68,10 @@ class Event(Struct, frozen=True):
     until PUT_RIGHT, which for wrong cards comes after the turn's discard.
     """
 
-    what: What
+    what: EventKind
     player: str
     move: Move | None
     state: State
     pieces: Pieces
-    foul: Foul | None = None
+    foul: FoulKind | None = None
     refusal: Refusal | None = None

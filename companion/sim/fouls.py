@@ -10,7 +10,7 @@ from companion.rules.groups import Group, meanings
 from companion.rules.levels import Kind
 from companion.rules.setup import Setup
 from companion.rules.track import FIELDS, fields_reached, free_fields
-from companion.sim.events import Foul
+from companion.sim.events import FoulKind
 from companion.sim.pieces import Cards, Pieces, without
 from companion.sim.play_table import PlayTable
 
@@ -38,13 +38,13 @@ class Recipe(NamedTuple):
     refused_as: tuple[type[faults.Refusal], ...]
 
 
-def possible_fouls(setup: Setup) -> list[Foul]:
+def possible_fouls(setup: Setup) -> list[FoulKind]:
     """With two players, a Skip never waits long enough to meet a second."""
     return [
         foul
         for foul, recipe in RECIPES.items()
         if (setup.has_board or recipe.moment is not Moment.MOVING)
-        and (foul is not Foul.SECOND_SKIP or (not setup.has_board and len(setup.players) > 2))
+        and (foul is not FoulKind.SECOND_SKIP or (not setup.has_board and len(setup.players) > 2))
     ]
 
 
@@ -128,7 +128,7 @@ def _added(table: PlayTable, fitting: bool) -> Staged | None:
         def wanted(card: Card, group: Group = group) -> bool:
             return card.is_number and isinstance(group.add(card), Group) == fitting
 
-        if card := table.conjure(wanted):
+        if card := table.force_card(wanted):
             move = moves.Add(card, owner, number)
             lying = table.adding(table.pieces, name, move).groups[owner][number]
             return _regrouped(move, name, lying, given=(card,))
@@ -174,7 +174,7 @@ def _joker_swapped(table: PlayTable) -> Staged | None:
                 return card.is_number and (card.number == joker.number or card.colour is joker.colour)
 
             lying = table.pieces.groups[owner][number]
-            if lying.count(joker.plain) == 1 and (card := table.conjure(wanted)):
+            if lying.count(joker.plain) == 1 and (card := table.force_card(wanted)):
                 swapped = tuple(card if each == joker.plain else each for each in lying)
                 move = moves.PickUp(joker, owner, number, card)
                 return _regrouped(move, table.name, swapped, given=(card,), got=(joker.plain,))
@@ -201,7 +201,7 @@ def _out_of_turn(table: PlayTable) -> Staged | None:
 def _second_skip(table: PlayTable) -> Staged | None:
     name = table.name
     target = next((other for other in table.others() if table.state.player(other).skipped), None)
-    if len(table.hand) < 2 or not table.conjure(lambda card: card == SKIP) or target is None:
+    if len(table.hand) < 2 or not table.force_card(lambda card: card == SKIP) or target is None:
         return None  # The Skip now in the hand becomes the first of two.
     return Staged(moves.PlaySkip(target), lambda pieces: pieces.placing(name, SKIP, target))
 
@@ -212,18 +212,18 @@ def free_cards(table: PlayTable, staged: Staged) -> Cards:
 
 
 RECIPES = {
-    Foul.WRONG_FIELD: Recipe(Moment.MOVING, _wrong_field, (refusals.FieldNotReached,)),
-    Foul.MISCOUNTED_JUMP: Recipe(Moment.MOVING, _miscounted_jump, (refusals.FieldNotReached,)),
-    Foul.MISPLAYED_DOUBLE: Recipe(Moment.MOVING, _misplayed_double, (refusals.FieldNotReached,)),
-    Foul.WRONG_LEVEL: Recipe(Moment.LAYING, _wrong_level, (faults.CardFault,)),
-    Foul.PARTIAL_LEVEL: Recipe(Moment.LAYING, _partial_level, (faults.MissingPart, faults.TooShort)),
-    Foul.SURPLUS_LEVEL: Recipe(Moment.LAYING, _surplus_level, (faults.ExtraGroup,)),
-    Foul.MISFIT_CARD: Recipe(Moment.LAYING, _misfit_card, (refusals.DoesNotFit,)),
-    Foul.ADD_BEFORE_LAYING: Recipe(Moment.LAYING, _add_before_laying, (refusals.NotLaid,)),
-    Foul.LAID_CARD_TAKEN: Recipe(Moment.LAYING, _laid_card_taken, (refusals.LaidCardStays,)),
-    Foul.JOKER_SWAPPED: Recipe(Moment.LAYING, _joker_swapped, (refusals.LaidCardStays,)),
-    Foul.NO_DISCARD: Recipe(Moment.DISCARDING, _no_discard, (refusals.NoCardToDiscard,)),
-    Foul.WRONG_PILE: Recipe(Moment.DISCARDING, _wrong_pile, (refusals.WrongPile,)),
-    Foul.OUT_OF_TURN: Recipe(Moment.TURN_BEGINS, _out_of_turn, (refusals.OutOfTurn,)),
-    Foul.SECOND_SKIP: Recipe(Moment.DISCARDING, _second_skip, (refusals.AlreadySkipped,)),
+    FoulKind.WRONG_FIELD: Recipe(Moment.MOVING, _wrong_field, (refusals.FieldNotReached,)),
+    FoulKind.MISCOUNTED_JUMP: Recipe(Moment.MOVING, _miscounted_jump, (refusals.FieldNotReached,)),
+    FoulKind.MISPLAYED_DOUBLE: Recipe(Moment.MOVING, _misplayed_double, (refusals.FieldNotReached,)),
+    FoulKind.WRONG_LEVEL: Recipe(Moment.LAYING, _wrong_level, (faults.CardFault,)),
+    FoulKind.PARTIAL_LEVEL: Recipe(Moment.LAYING, _partial_level, (faults.MissingPart, faults.TooShort)),
+    FoulKind.SURPLUS_LEVEL: Recipe(Moment.LAYING, _surplus_level, (faults.ExtraGroup,)),
+    FoulKind.MISFIT_CARD: Recipe(Moment.LAYING, _misfit_card, (refusals.DoesNotFit,)),
+    FoulKind.ADD_BEFORE_LAYING: Recipe(Moment.LAYING, _add_before_laying, (refusals.NotLaid,)),
+    FoulKind.LAID_CARD_TAKEN: Recipe(Moment.LAYING, _laid_card_taken, (refusals.LaidCardStays,)),
+    FoulKind.JOKER_SWAPPED: Recipe(Moment.LAYING, _joker_swapped, (refusals.LaidCardStays,)),
+    FoulKind.NO_DISCARD: Recipe(Moment.DISCARDING, _no_discard, (refusals.NoCardToDiscard,)),
+    FoulKind.WRONG_PILE: Recipe(Moment.DISCARDING, _wrong_pile, (refusals.WrongPile,)),
+    FoulKind.OUT_OF_TURN: Recipe(Moment.TURN_BEGINS, _out_of_turn, (refusals.OutOfTurn,)),
+    FoulKind.SECOND_SKIP: Recipe(Moment.DISCARDING, _second_skip, (refusals.AlreadySkipped,)),
 }

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from companion.rules.cards import NUMBER_CARDS
-from companion.sim.scene import Arm, LaidGroup, Lie, Scene, Spot, Where
+from companion.sim.scene import Arm, LaidGroup, Lie, Scene, SpotKind, TableSpot
 
 _WRAPPED_FROM = 7
 
 
 @dataclass(frozen=True, slots=True)
 class Habits:
-    """The chance of each thing when there is occasion for it. From `resting_hand` on, that is each turn."""
+    """The chance of each thing when there is occasion for it. From `resting_arm` on, that is each turn."""
 
     dice_out_of_view: float = 0.08
     die_still_rolling: float = 0.1
@@ -23,7 +23,7 @@ class Habits:
     # The next player draws before the table has come to rest.
     hurry: float = 0.08
     stone_forgotten: float = 0.1
-    resting_hand: float = 0.08
+    resting_arm: float = 0.08
     forearm: float = 0.1
     cards_passing: float = 0.04
     glass: float = 0.02
@@ -45,16 +45,18 @@ def between_turns(scene: Scene, habits: Habits, random: Random) -> Iterator[tupl
         scene = steps[-1][0] if steps else scene
 
 
-def _groups(scene: Scene) -> list[Spot]:
+def _groups(scene: Scene) -> list[TableSpot]:
     return [
-        Spot(Where.GROUP, n, index) for n, seat in enumerate(scene.seats) for index in range(len(seat.groups))
+        TableSpot(SpotKind.GROUP, n, index)
+        for n, seat in enumerate(scene.seats)
+        for index in range(len(seat.groups))
     ]
 
 
 def _covering(scene: Scene, habits: Habits, random: Random) -> Iterator[tuple[Scene, float]]:
     seats = [number for number, seat in enumerate(scene.seats) if seat.level is not None]
-    spots = [*_groups(scene), *(Spot(Where.PILE, seat) for seat in seats)]
-    spots += [Spot(Where.DICE)] if scene.dice else []
+    spots = [*_groups(scene), *(TableSpot(SpotKind.PILE, seat) for seat in seats)]
+    spots += [TableSpot(SpotKind.DICE)] if scene.dice else []
 
     def does(chance: float) -> bool:
         return random.random() < chance
@@ -62,9 +64,9 @@ def _covering(scene: Scene, habits: Habits, random: Random) -> Iterator[tuple[Sc
     if (scene.glasses or scene.glare) and does(0.5):
         yield (scene := replace(scene, glasses=(), glare=())), 1
     if does(habits.forearm):
-        arms = () if scene.arms else (Arm(seat := random.choice(seats), Spot(Where.SEAT, seat)),)
+        arms = () if scene.arms else (Arm(seat := random.choice(seats), TableSpot(SpotKind.SEAT, seat)),)
         yield (scene := replace(scene, arms=arms)), 1
-    for chance, holding in ((habits.resting_hand, 0), (habits.cards_passing, 4)):
+    for chance, holding in ((habits.resting_arm, 0), (habits.cards_passing, 4)):
         if does(chance):
             arm = Arm(random.choice(seats), random.choice(spots), tuple(random.sample(NUMBER_CARDS, holding)))
             yield replace(scene, arms=(*scene.arms, arm)), 0 if holding else random.choice((2, 10))
@@ -97,7 +99,7 @@ def _knocking(scene: Scene, habits: Habits, random: Random) -> Iterator[tuple[Sc
         yield replace(scene, camera_nudges=scene.camera_nudges + 1), 2
 
 
-def with_group(scene: Scene, spot: Spot, group: LaidGroup) -> Scene:
+def with_group(scene: Scene, spot: TableSpot, group: LaidGroup) -> Scene:
     seat = scene.seats[spot.seat]
     changed = replace(seat, groups=(*seat.groups[: spot.index], group, *seat.groups[spot.index + 1 :]))
     return replace(scene, seats=(*scene.seats[: spot.seat], changed, *scene.seats[spot.seat + 1 :]))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from companion.sim.scene import Arm, Scene, Spot, Where
+from companion.sim.scene import Arm, Scene, SpotKind, TableSpot
 
 _REACHES = (0.4, 0.75, 1.0)  # At ten frames a second.
 
@@ -18,21 +18,23 @@ def between(before: Scene, after: Scene, seat: int | None = None) -> Iterator[Sc
     yield after
 
 
-def _changed_spot(before: Scene, after: Scene) -> Spot | None:
+def _changed_spot(before: Scene, after: Scene) -> TableSpot | None:
     sitting = next((i for i, seat in enumerate(after.seats) if seat.level is not None), 0)
     if before.swept != after.swept or before.round != after.round:
-        return Spot(Where.DRAW, sitting)
+        return TableSpot(SpotKind.DRAW, sitting)
     for i, (old, new) in enumerate(zip(before.seats, after.seats, strict=False)):
         if old.pile != new.pile:
-            return Spot(Where.PILE, i)
+            return TableSpot(SpotKind.PILE, i)
         if (old.groups, old.shown, old.skip) != (new.groups, new.shown, new.skip):
             differing = (n for n, group in enumerate(new.groups) if (group,) != old.groups[n : n + 1])
-            return Spot(Where.GROUP, i, next(differing, len(new.groups)))
+            return TableSpot(SpotKind.GROUP, i, next(differing, len(new.groups)))
     for colour, fields in after.track.items():
         if fields and fields != before.track.get(colour):
-            return Spot(Where.FIELD, sitting, fields[0])
+            return TableSpot(SpotKind.FIELD, sitting, fields[0])
     if (before.dice, before.rolls) != (after.dice, after.rolls):
-        return Spot(Where.DICE, sitting)
+        return TableSpot(SpotKind.DICE, sitting)
     return (
-        Spot(Where.DRAW, sitting) if (before.jokers, before.levels) != (after.jokers, after.levels) else None
+        TableSpot(SpotKind.DRAW, sitting)
+        if (before.jokers, before.levels) != (after.jokers, after.levels)
+        else None
     )

@@ -17,7 +17,7 @@ from companion.sim.overhead import Homography, Mount, matrix, near, project
 from companion.sim.props import ARM_MM, PALM_MM, draw_arm, draw_glass
 from companion.sim.rows import chance
 from companion.sim.stones import STONE_PAINTS, StoneKind, draw_stone, random_kind, random_paint
-from companion.sim.things import Die, FlatCard, Glare, Glass, Limb, Print, Stone, Thing
+from companion.sim.things import Die, FlatCard, Glare, Glass, OtherCard, PlacedArm, Stone, Thing
 from companion.table.geometry import Point
 
 Box = tuple[int, int, int, int]  # Left, top, right and bottom.
@@ -39,12 +39,12 @@ class Painter:
         self._paints = {name: random_paint(rng, name) for name in STONE_PAINTS} if seed else STONE_PAINTS
         self._die_look = random_die_look(rng) if seed else DieLook()
         self._glass = draw_glass(rng)
-        self._cards: dict[Card | Print, Picture] = {}
+        self._cards: dict[Card | OtherCard, Picture] = {}
         self._arms: dict[int, Picture] = {}
 
     def box(self, thing: Thing, to_picture: Homography) -> Box:
         """All the pixels that drawing the thing may change."""
-        if isinstance(thing, Limb):
+        if isinstance(thing, PlacedArm):
             corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * np.add(ARM_MM, 70) - 35
             points = project(self._arm_map(thing, to_picture), corners)
         else:
@@ -73,19 +73,19 @@ class Painter:
                 paste(part, self._glass, affine, tuple(6 * _SHADOW * px_per_mm), 0.25)
             case Glare(_, radius, strength):
                 add_glare(part, (x, y), radius * px_per_mm, strength)
-            case Limb(_, seat):
+            case PlacedArm(_, seat):
                 if seat not in self._arms:
                     self._arms[seat] = _with_shadow(draw_arm(chance(self._seed, "arm", seat)))
                 paste(part, self._arms[seat], self._arm_map(thing, to_part)[:2])
 
-    def _arm_map(self, limb: Limb, to_picture: Homography) -> Homography:
+    def _arm_map(self, limb: PlacedArm, to_picture: Homography) -> Homography:
         local: Homography = np.vstack([near(to_picture, limb.pose[:2]), (0, 0, 1)])
         return local @ matrix(limb.pose, 1, PALM_MM)
 
-    def _card(self, shows: Card | Print) -> Picture:
+    def _card(self, shows: Card | OtherCard) -> Picture:
         if shows not in self._cards:
-            if isinstance(shows, Print):
-                sheet = (print_back if shows is Print.BACK else print_level_card)(
+            if isinstance(shows, OtherCard):
+                sheet = (print_back if shows is OtherCard.BACK else print_level_card)(
                     self._design, self._fineness
                 )
             else:

@@ -12,7 +12,7 @@ from companion.rules.groups import Group
 from companion.rules.levels import Kind
 from companion.rules.setup import Setup
 from companion.rules.state import State, new_game
-from companion.sim.events import Event, What
+from companion.sim.events import Event, EventKind
 from companion.sim.hands import Plan, plan_level
 from companion.sim.pieces import Cards, Pieces, swept, whole_deck, without
 
@@ -55,7 +55,7 @@ class PlayTable:
         return plan_level(self.pieces.hands[name], level) if level else None
 
     def do(
-        self, what: What, pieces: Pieces, move: moves.Move | None = None, player: str | None = None
+        self, what: EventKind, pieces: Pieces, move: moves.Move | None = None, player: str | None = None
     ) -> Event:
         player = player or self.name
         if move:
@@ -85,16 +85,16 @@ class PlayTable:
     def draw(self, name: str, move: moves.Move | None = None) -> Iterator[Event]:
         """One card from the draw pile, which is shuffled anew if need be."""
         if not self.can_draw():
-            yield self.do(What.LAPSE, self.pieces, moves.Lapse(name), name)
+            yield self.do(EventKind.LAPSE, self.pieces, moves.Lapse(name), name)
             return
         yield from self.refill()
         pieces = replace(self.pieces, draw=self.pieces.draw[:-1]).giving(name, self.pieces.draw[-1])
-        yield self.do(What.DRAW, pieces, move, name)
+        yield self.do(EventKind.DRAW, pieces, move, name)
 
     def refill(self) -> Iterator[Event]:
         if not self.pieces.draw and self.can_draw():
             pieces = self.pieces.reshuffled(self.random, self.state.setup.has_board)
-            yield self.do(What.RESHUFFLE, pieces, moves.Reshuffle())
+            yield self.do(EventKind.RESHUFFLE, pieces, moves.Reshuffle())
 
     def show(self, name: str, others: list[str], helps: Callable[[Card], bool]) -> Iterator[Event]:
         """The others show three cards each; `name` takes one, and its owner draws."""
@@ -105,9 +105,11 @@ class PlayTable:
             return
         hidden = self.pieces
         hands = {each: without(hand, shown.get(each, ())) for each, hand in hidden.hands.items()}
-        yield self.do(What.SHOW, replace(hidden, hands=hands, shown={**hidden.shown, **shown}), player=name)
+        yield self.do(
+            EventKind.SHOW, replace(hidden, hands=hands, shown={**hidden.shown, **shown}), player=name
+        )
         owner, card = next((offer for offer in offers if helps(offer[1])), None) or self.random.choice(offers)
-        yield self.do(What.HAND_OVER, hidden.taking(owner, card).giving(name, card), player=owner)
+        yield self.do(EventKind.GIVE_CARD, hidden.taking(owner, card).giving(name, card), player=owner)
         yield from self.draw(owner)
 
     def least_needed(self, name: str) -> Cards:
@@ -124,9 +126,9 @@ class PlayTable:
             if SKIP in lying and not player.skipped:
                 before = {**self.pieces.before, player.name: without(lying, [SKIP])}
                 pieces = replace(self.pieces, before=before, spent=(*self.pieces.spent, SKIP))
-                yield self.do(What.SKIP_SPENT, pieces, player=player.name)
+                yield self.do(EventKind.SKIP_SPENT, pieces, player=player.name)
 
-    def conjure(self, wanted: Callable[[Card], bool]) -> Card | None:
+    def force_card(self, wanted: Callable[[Card], bool]) -> Card | None:
         """Such a card in the hand of the player in turn, secretly exchanged with the draw pile if need be."""
         if card := next(filter(wanted, self.hand), None):
             return card

@@ -17,7 +17,7 @@ from companion.rules.levels import Kind
 from companion.rules.setup import Setup
 from companion.rules.state import State, Step
 from companion.rules.track import PIPS, Action
-from companion.sim.events import Event, Foul, What
+from companion.sim.events import Event, EventKind, FoulKind
 from companion.sim.fouls import RECIPES, Moment, Staged, free_cards
 from companion.sim.pieces import Cards, dealt, swept
 from companion.sim.play_table import PlayTable
@@ -44,7 +44,7 @@ class SimulatedGame:
     def __init__(self, setup: Setup, seed: int = 0) -> None:
         self._random = Random(seed)
         self._table = PlayTable(setup, self._random)
-        self._requests: list[tuple[Foul, ...]] = []
+        self._requests: list[tuple[FoulKind, ...]] = []
         self._idle_turns = 0
         self._events = self._game()
 
@@ -55,9 +55,9 @@ class SimulatedGame:
     def state(self) -> State:
         return self._table.state
 
-    def request_foul(self, *kinds: Foul) -> None:
+    def request_foul(self, *kinds: FoulKind) -> None:
         """One foul, of whichever of these kinds (or of any) first has a chance. Then it is put right."""
-        self._requests.append(kinds or tuple(self._random.sample(list(Foul), len(Foul))))
+        self._requests.append(kinds or tuple(self._random.sample(list(FoulKind), len(FoulKind))))
 
     def withdraw_requests(self) -> None:
         self._requests.clear()
@@ -68,13 +68,15 @@ class SimulatedGame:
             state, self._idle_turns = table.state, 0
             sizes = {player.name: player.hand for player in state.players}
             pieces = dealt(table.pieces, sizes, state.dealer, self._random, state.setup.has_board)
-            yield table.do(What.DEAL, pieces, moves.TurnUp(pieces.piles[state.dealer][-1]), state.dealer)
+            yield table.do(EventKind.DEAL, pieces, moves.TurnUp(pieces.piles[state.dealer][-1]), state.dealer)
             while table.state.round == state.round:
                 yield from table.spend_skips()
                 yield from self._turn()
                 if table.state.winner:
                     return
-            yield table.do(What.SWEEP, swept(table.pieces.all_cards(), self._kept(), table.pieces.towers))
+            yield table.do(
+                EventKind.SWEEP, swept(table.pieces.all_cards(), self._kept(), table.pieces.towers)
+            )
 
     def _kept(self) -> dict[str, Cards]:
         result = self._table.state.last_round
@@ -90,7 +92,7 @@ class SimulatedGame:
         self._idle_turns += 1
         if self._idle_turns > STALEMATE_TURNS:
             laid = tuple(player.name for player in table.state.players if player.laid)
-            yield table.do(What.STALEMATE, table.pieces, moves.EndRound(None, laid))
+            yield table.do(EventKind.STALEMATE, table.pieces, moves.EndRound(None, laid))
             return
         yield from self._passing_foul(Moment.TURN_BEGINS)
         yield from self._first_step() if table.state.setup.has_board else self._take_any()
@@ -109,15 +111,15 @@ class SimulatedGame:
     def _first_step(self) -> Iterator[Event]:
         table, name = self._table, self._table.name
         dice = (self._random.choice(PIPS), self._random.choice(PIPS))
-        if (Foul.MISPLAYED_DOUBLE,) in self._requests:
+        if (FoulKind.MISPLAYED_DOUBLE,) in self._requests:
             dice = (dice[0], dice[0])
-        yield table.do(What.ROLL, replace(table.pieces, dice=dice), moves.Roll(dice))
+        yield table.do(EventKind.ROLL, replace(table.pieces, dice=dice), moves.Roll(dice))
         yield from self._passing_foul(Moment.MOVING)
         field, action = self._pick_field()
-        yield table.do(What.MOVE, table.pieces.with_tower(name, field), moves.MoveTo(field))
+        yield table.do(EventKind.MOVE, table.pieces.with_tower(name, field), moves.MoveTo(field))
         if action is Action.CHOICE:
             field, action = self._pick_field()
-            yield table.do(What.CHOOSE, table.pieces.with_tower(name, field), moves.Choose(action))
+            yield table.do(EventKind.CHOOSE, table.pieces.with_tower(name, field), moves.Choose(action))
         yield from self._act(action)
 
     def _pick_field(self) -> tuple[int, Action]:
@@ -139,7 +141,9 @@ class SimulatedGame:
         elif action is Action.ASK:
             yield from self._ask()
         elif action is Action.JOKER and (jokers := table.pieces.jokers):
-            yield table.do(What.JOKER, replace(table.pieces, jokers=jokers[:-1]).giving(name, jokers[-1]))
+            yield table.do(
+                EventKind.JOKER, replace(table.pieces, jokers=jokers[:-1]).giving(name, jokers[-1])
+            )
         else:
             for _ in range(2 if action is Action.DRAW2 else 1):
                 yield from self._take_any()
@@ -147,7 +151,7 @@ class SimulatedGame:
     def _swap(self) -> Iterator[Event]:
         table, name, cards = self._table, self._table.name, self._unwanted()
         if table.state.step is Step.SWAP:
-            yield table.do(What.SWAP, table.pieces.discarding(name, *cards), moves.Swap(cards))
+            yield table.do(EventKind.SWAP, table.pieces.discarding(name, *cards), moves.Swap(cards))
         for _ in range(len(cards) + 1):
             yield from table.draw(name)
 
@@ -163,7 +167,7 @@ class SimulatedGame:
         for other in table.others()[:: self._random.choice((1, -1))]:
             if card := next((c for c in table.pieces.hands[other] if asked in (c.number, c.colour)), None):
                 yield table.do(
-                    What.HAND_OVER, table.pieces.taking(other, card).giving(name, card), player=other
+                    EventKind.GIVE_CARD, table.pieces.taking(other, card).giving(name, card), player=other
                 )
                 yield from table.draw(other)
                 return
@@ -179,7 +183,7 @@ class SimulatedGame:
             yield from table.draw(name, moves.Take())
         else:
             pieces = replace(table.pieces, piles={**table.pieces.piles, owner: piles[owner][:-1]})
-            yield table.do(What.TAKE, pieces.giving(name, piles[owner][-1]), moves.Take(owner))
+            yield table.do(EventKind.TAKE, pieces.giving(name, piles[owner][-1]), moves.Take(owner))
 
     def _helps(self, card: Card) -> bool:
         plan = self._table.plan()
@@ -206,12 +210,12 @@ class SimulatedGame:
             ):
                 return
             groups = self._arranged(plan.cards)
-            yield table.do(What.LAY, table.pieces.laying(name, groups), moves.Lay(groups))
+            yield table.do(EventKind.LAY, table.pieces.laying(name, groups), moves.Lay(groups))
         while table.state.current.laid and len(table.hand) > must_keep:
             hand = sorted(table.hand, key=lambda card: card.is_joker)
             if not (move := next(filter(None, map(self._place_for, hand)), None)):
                 return
-            yield table.do(What.ADD, table.adding(table.pieces, name, move), move)
+            yield table.do(EventKind.ADD, table.adding(table.pieces, name, move), move)
 
     def _arranged(self, groups: tuple[Cards, ...]) -> tuple[Cards, ...]:
         """Some groups lie the other way round, if two number cards show which way that is."""
@@ -229,30 +233,34 @@ class SimulatedGame:
         )
         master = next((card for card in hand if card in (TAKE_CARD, SWAP_CARD, KEEP_CARD)), None)
         if not hand:
-            yield table.do(What.PASS, table.pieces, moves.Pass())
+            yield table.do(EventKind.PASS, table.pieces, moves.Pass())
         elif targets:
-            target = targets[-1] if (Foul.SECOND_SKIP,) in self._requests else self._random.choice(targets)
-            yield table.do(What.SKIP, table.pieces.placing(name, SKIP, target), moves.PlaySkip(target))
+            target = (
+                targets[-1] if (FoulKind.SECOND_SKIP,) in self._requests else self._random.choice(targets)
+            )
+            yield table.do(EventKind.SKIP, table.pieces.placing(name, SKIP, target), moves.PlaySkip(target))
         elif master:
             yield from self._play_master(master)
         else:
             cards = table.least_needed(name)[: most_discards(table.state)]
-            yield table.do(What.DISCARD, table.pieces.discarding(name, *cards), moves.Discard(cards))
+            yield table.do(EventKind.DISCARD, table.pieces.discarding(name, *cards), moves.Discard(cards))
 
     def _play_master(self, card: Card) -> Iterator[Event]:
         table, name, others = self._table, self._table.name, self._table.others()
         if card == KEEP_CARD:
-            yield table.do(What.MASTER, table.pieces.placing(name, card, name), moves.PlayMaster(card))
+            yield table.do(EventKind.MASTER, table.pieces.placing(name, card, name), moves.PlayMaster(card))
             return
         table.pieces = replace(table.pieces.taking(name, card), draw=(card, *table.pieces.draw))
         swapped, takes = self._unwanted() if card == SWAP_CARD else (), card == TAKE_CARD and bool(table.hand)
-        yield table.do(What.MASTER, table.pieces.discarding(name, *swapped), moves.PlayMaster(card, swapped))
+        yield table.do(
+            EventKind.MASTER, table.pieces.discarding(name, *swapped), moves.PlayMaster(card, swapped)
+        )
         for _ in swapped:
             yield from table.draw(name)
         if takes:
             yield from table.show(name, others, lambda offered: offered.is_joker)
 
-    def _stage(self, moment: Moment) -> tuple[Foul, Staged] | None:
+    def _stage(self, moment: Moment) -> tuple[FoulKind, Staged] | None:
         for request in self._requests:
             for foul in request:
                 if RECIPES[foul].moment is moment and (staged := RECIPES[foul].stage(self._table)):
@@ -260,12 +268,12 @@ class SimulatedGame:
                     return foul, staged
         return None
 
-    def _fouling(self, foul: Foul, staged: Staged) -> Event:
+    def _fouling(self, foul: FoulKind, staged: Staged) -> Event:
         table, answer = self._table, apply(self._table.state, staged.move)
         player = staged.move.by if isinstance(staged.move, moves.Discard) else None
         refusal = answer if isinstance(answer, Refusal) else None
         return Event(
-            What.FOUL,
+            EventKind.FOUL,
             player or table.name,
             staged.move,
             table.state,
@@ -278,12 +286,12 @@ class SimulatedGame:
         if staged := self._stage(moment):
             event = self._fouling(*staged)
             yield event
-            yield self._table.do(What.PUT_RIGHT, self._table.pieces, player=event.player)
+            yield self._table.do(EventKind.PUT_RIGHT, self._table.pieces, player=event.player)
 
-    def _lasting_foul(self, foul: Foul, staged: Staged) -> Iterator[Event]:
+    def _lasting_foul(self, foul: FoulKind, staged: Staged) -> Iterator[Event]:
         table, name = self._table, self._table.name
         yield self._fouling(foul, staged)
         card = free_cards(table, staged)[0]
-        discard = table.do(What.DISCARD, table.pieces.discarding(name, card), moves.Discard((card,)))
+        discard = table.do(EventKind.DISCARD, table.pieces.discarding(name, card), moves.Discard((card,)))
         yield replace(discard, pieces=staged.shows(table.pieces), foul=foul)
-        yield table.do(What.PUT_RIGHT, table.pieces, player=name)
+        yield table.do(EventKind.PUT_RIGHT, table.pieces, player=name)

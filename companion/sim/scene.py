@@ -26,7 +26,7 @@ class LaidGroup:
 
 
 @dataclass(frozen=True, slots=True)
-class Discard:
+class PileCard:
     """`throw` is any number. It settles how askew the card lies, so one discarded again needs a new one."""
 
     card: Card
@@ -37,12 +37,12 @@ class Discard:
 class SeatScene:
     level: int | None = None  # Where the indicator stands. None where nobody sits.
     groups: tuple[LaidGroup, ...] = ()
-    pile: tuple[Discard, ...] = ()  # The top card last.
+    pile: tuple[PileCard, ...] = ()  # The top card last.
     skip: bool = False
     shown: tuple[Card, ...] = ()
 
 
-class Where(Enum):
+class SpotKind(Enum):
     GROUP = auto()
     PILE = auto()
     SEAT = auto()  # A free spot at the table's edge, where a forearm rests.
@@ -52,20 +52,20 @@ class Where(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Spot:
+class TableSpot:
     """`seat` says whose group, pile or seat it is, and `index` which group, die or field."""
 
-    where: Where
+    where: SpotKind
     seat: int = 0
     index: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Arm:
-    """Comes from a seat. At a `reach` of 1 the hand covers the spot, and at 0 it is out of view."""
+    """Comes from a seat. At a `reach` of 1 the palm covers the spot, and at 0 it is out of view."""
 
     seat: int
-    over: Spot
+    over: TableSpot
     holding: tuple[Card, ...] = ()  # Face up, for the camera to see.
     reach: float = 1.0
 
@@ -85,9 +85,9 @@ class Scene:
     )  # One field: a tower. Two: a stone on each.
     levels: Mapping[str, int] = field(default_factory=dict)
     arms: tuple[Arm, ...] = ()
-    glasses: tuple[Spot, ...] = ()
-    glare: tuple[Spot, ...] = ()  # Wipes out what lies there.
-    sheen: tuple[Spot, ...] = ()  # A milder, wider glare, which halves the contrast.
+    glasses: tuple[TableSpot, ...] = ()
+    glare: tuple[TableSpot, ...] = ()  # Wipes out what lies there.
+    sheen: tuple[TableSpot, ...] = ()  # A milder, wider glare, which halves the contrast.
     lamp: bool = False
     board_nudges: int = 0  # Each shifts the board by about 2 cm, with all that lies on it.
     board_turned: bool = False

@@ -80,8 +80,8 @@ def seat_players(count: int) -> Seating:
     else:
         top, bottom = (
             [
-                _mat(Pose(side * hand * room / 4, side * y, math.pi * (side < 0)), room / 2 - 24, hand)
-                for hand in (1, -1)
+                _mat(Pose(side * outer * room / 4, side * y, math.pi * (side < 0)), room / 2 - 24, outer)
+                for outer in (1, -1)
             ]
             for side in (-1, 1)
         )
@@ -89,10 +89,10 @@ def seat_players(count: int) -> Seating:
     return Seating((width, TABLE_DEPTH_MM), tuple(mats[i] for i in _TAKEN[count]), _TAKEN[count])
 
 
-def _mat(pose: Pose, width: float, outer_hand: int = 0) -> Mat:
-    """Two who share a side are short of room, and keep their level cards further in, at their outer hand."""
+def _mat(pose: Pose, width: float, outer_side: int = 0) -> Mat:
+    """Two who share a side are short of room, and keep their level cards further in, on their outer side."""
     x, y = width / 2, SEAT_DEPTH_MM / 2
     outline = tuple(pose.then(Pose(a * x, b * y))[:2] for a, b in ((-1, -1), (1, -1), (1, 1), (-1, 1)))
-    if outer_hand:
-        return Mat(pose, -x, x, pose.then(Pose(outer_hand * (x - 60) + 31, -y - 70)), outline)
+    if outer_side:
+        return Mat(pose, -x, x, pose.then(Pose(outer_side * (x - 60) + 31, -y - 70)), outline)
     return Mat(pose, -x, x - 140, pose.then(Pose(x - 30, 0)), outline)

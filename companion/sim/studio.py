@@ -14,10 +14,10 @@ from companion.sim.canvas import Picture
 from companion.sim.deck_design import CLASSIC, DeckDesign
 from companion.sim.overhead import BLOCK_PX, Homography, Mount, Sensor, matrix, near, project
 from companion.sim.painter import Box, Painter
+from companion.sim.placing import ScenePlacer
 from companion.sim.rows import chance
-from companion.sim.scene import Arm, Scene, Spot
+from companion.sim.scene import Arm, Scene, TableSpot
 from companion.sim.seating import BOARD_DEPTH_MM, seat_players
-from companion.sim.staging import Stage
 from companion.sim.surfaces import random_surface, wood
 from companion.sim.things import FlatCard, Glare, Thing
 from companion.table.geometry import Point
@@ -29,7 +29,7 @@ _TILE_PX = 8 * BLOCK_PX
 
 
 @dataclass(frozen=True)
-class Setup:
+class StudioSetup:
     """Seed 0 is the demo's board on a wooden table. Other seeds invent a board, a table and their light.
 
     `size` is the camera's: five or six seats need about 3200 x 1800 pixels, and fewer 2400 x 1800.
@@ -44,8 +44,11 @@ class Setup:
     actions: tuple[ActionName, ...] | None = None
 
 
+Setup = StudioSetup  # The first release's manual shows this name.
+
+
 class Studio:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: StudioSetup) -> None:
         self.setup = setup
         seating = seat_players(setup.seats)
         self._mount = Mount(seating.size, setup.size, chance(setup.seed, "mount"))
@@ -55,7 +58,9 @@ class Studio:
         self._painter = Painter(setup.design, self._mount, px_per_mm, setup.seed)
         self._board = _invent_board(setup, px_per_mm) if setup.board else None
         plan = self._board.plan if self._board else None
-        self._stage = Stage(seating, plan, setup.design, self._painter.stone_kind.radius_mm, setup.seed)
+        self._placer = ScenePlacer(
+            seating, plan, setup.design, self._painter.stone_kind.radius_mm, setup.seed
+        )
         self.places: Places = seating.places(plan).moved(self._pixel)
 
         rng = chance(setup.seed, "surface")
@@ -64,7 +69,7 @@ class Studio:
         self._bare = np.zeros((*setup.size[::-1], 3), np.uint8)
         self._picture = self._bare.copy()
         self._drawn: dict[Thing, Box] = {}
-        self._furniture: tuple[Pose, int] | None = None
+        self._fixed: tuple[Pose, int] | None = None
         self._lamp = False
 
     def empty(self) -> Picture:
@@ -77,15 +82,15 @@ class Studio:
             name=name, reference=reference.tobytes(), size=self.setup.size, places=self.places
         )
 
-    def locate(self, scene: Scene, spot: Spot) -> Point:
+    def locate(self, scene: Scene, spot: TableSpot) -> Point:
         """Where a spot is in the scene's picture."""
-        x, y = project(self._mount.to_picture(scene.camera_nudges), self._stage.locate(scene, spot)[:2])[0]
+        x, y = project(self._mount.to_picture(scene.camera_nudges), self._placer.locate(scene, spot)[:2])[0]
         return float(x), float(y)
 
     def cards(self, scene: Scene) -> list[tuple[Card, Point]]:
         """The middle of each face-up card in the scene's picture, from the lowest to the highest."""
         to_picture = self._mount.to_picture(scene.camera_nudges)
-        flat = [thing for thing in self._stage.things(scene) if isinstance(thing, FlatCard)]
+        flat = [thing for thing in self._placer.things(scene) if isinstance(thing, FlatCard)]
         middles = project(to_picture, [card.pose[:2] for card in flat]).tolist() if flat else []
         return [
             (c.shows, (x, y)) for c, (x, y) in zip(flat, middles, strict=True) if isinstance(c.shows, Card)
@@ -94,22 +99,22 @@ class Studio:
     def draw_arm(self, small: Picture, scene: Scene, arm: Arm) -> None:
         """Draws an arm into a small copy of the scene's picture, at far less cost than a new picture."""
         to_small = matrix(Pose(0, 0), small.shape[1] / self.setup.size[0]) @ self._to_picture
-        for thing in self._stage.arm(scene, arm):
+        for thing in self._placer.arm(scene, arm):
             self._painter.draw(small, thing, to_small)
 
     def picture(self, scene: Scene) -> Picture:
         """The same array every time: copy what is to be kept."""
-        furniture = (self._stage.board_pose(scene), scene.camera_nudges)
-        everything = furniture != self._furniture or scene.lamp != self._lamp
-        if furniture != self._furniture:
-            self._furnish(*furniture)
+        fixed = (self._placer.board_pose(scene), scene.camera_nudges)
+        everything = fixed != self._fixed or scene.lamp != self._lamp
+        if fixed != self._fixed:
+            self._place_board_and_camera(*fixed)
         if scene.lamp != self._lamp:
             self._sensor.switch(scene.lamp)
-        self._furniture, self._lamp = furniture, scene.lamp
+        self._fixed, self._lamp = fixed, scene.lamp
 
         before = self._drawn
         self._drawn = {
-            thing: self._painter.box(thing, self._to_picture) for thing in self._stage.things(scene)
+            thing: self._painter.box(thing, self._to_picture) for thing in self._placer.things(scene)
         }
         changed = [(before | self._drawn)[thing] for thing in before.keys() ^ self._drawn.keys()]
         for box in self._parts([(0, 0, *self.setup.size)] if everything else changed):
@@ -120,7 +125,7 @@ class Studio:
         x, y = project(self._to_picture, point)[0]
         return float(x), float(y)
 
-    def _furnish(self, board_pose: Pose, camera_nudges: int) -> None:
+    def _place_board_and_camera(self, board_pose: Pose, camera_nudges: int) -> None:
         self._to_picture = self._mount.to_picture(camera_nudges)
         self._lay(self._surface, Pose(0, 0), _SURFACE_PX_PER_MM, cv2.BORDER_REFLECT)
         if self._board:
@@ -161,7 +166,7 @@ class Studio:
         self._picture[top:bottom, left:right] = recorded[top - y : bottom - y, left - x : right - x]
 
 
-def _invent_board(setup: Setup, px_per_mm: float) -> InventedBoard:
+def _invent_board(setup: StudioSetup, px_per_mm: float) -> InventedBoard:
     if not setup.seed or setup.actions:
         return default_board(px_per_mm, setup.actions or INVENTED_TRACK)
 

@@ -7,7 +7,7 @@ from companion.rules.cards import Card
 from companion.sim.arrangements import Pose
 
 
-class Print(Enum):
+class OtherCard(Enum):
     BACK = auto()
     LEVEL_CARD = auto()
 
@@ -15,7 +15,7 @@ class Print(Enum):
 @dataclass(frozen=True, slots=True)
 class FlatCard:
     pose: Pose
-    shows: Card | Print
+    shows: Card | OtherCard
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class Glass:
 
 
 @dataclass(frozen=True, slots=True)
-class Limb:
+class PlacedArm:
     """The pose is that of the palm, with the fingers pointing up."""
 
     pose: Pose
@@ -51,4 +51,4 @@ class Glare:
     strength: float
 
 
-Thing = FlatCard | Stone | Die | Glass | Limb | Glare
+Thing = FlatCard | Stone | Die | Glass | PlacedArm | Glare

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from companion.rules.cards import SKIP, Card
 from companion.rules.levels import WREATH
 from companion.rules.track import FIELDS, PIPS
-from companion.sim.scene import Discard, LaidGroup, Lie, Scene, Spot, Where
+from companion.sim.scene import LaidGroup, Lie, PileCard, Scene, SpotKind, TableSpot
 from companion.sim.views_errors import CardReading, Errors, phantom_card, read_card, read_die
 from companion.table.geometry import Outline, middle
 from companion.table.outlines import contains
@@ -33,7 +33,7 @@ _PRINT = (1050.0, -450.0)
 _PHANTOM_DIE_CHANCES = (0.7, 0.85)
 # Vision reports a card from this presence on.
 _PRESENT = 0.5
-_DICE, _DRAW = Spot(Where.DICE), Spot(Where.DRAW)
+_DICE, _DRAW = TableSpot(SpotKind.DICE), TableSpot(SpotKind.DRAW)
 
 
 def _box(x: float, y: float, width: float = _WIDTH, length: float = _LENGTH) -> Outline:
@@ -45,16 +45,16 @@ _LEVEL_FIELDS = tuple(_box(100 * level, -300, 60, 60) for level in range(WREATH)
 _HEAP = (SeenGroup((SeenCard((), _box(-700, 200)), SeenCard((), _box(-690, 220)))),)
 
 
-def outline_of(spot: Spot) -> Outline:
-    if spot.where is Where.FIELD:
+def outline_of(spot: TableSpot) -> Outline:
+    if spot.where is SpotKind.FIELD:
         return _FIELDS[spot.index]
-    if spot.where is Where.GROUP:
+    if spot.where is SpotKind.GROUP:
         return _box(spot.index * _SLOT - 60, spot.seat * _STRIP - 30, _SLOT - 20, 3 * _LINE)
-    if spot.where is Where.DICE:
+    if spot.where is SpotKind.DICE:
         return _box(-100, -700, 1200, 300)
-    if spot.where is Where.DRAW:
+    if spot.where is SpotKind.DRAW:
         return _box(-700, 0)
-    return _box(-330 if spot.where is Where.PILE else -1000, spot.seat * _STRIP - 30, 130, 160)
+    return _box(-330 if spot.where is SpotKind.PILE else -1000, spot.seat * _STRIP - 30, 130, 160)
 
 
 class ViewMaker:
@@ -78,15 +78,15 @@ class ViewMaker:
     def look_again(self, place: Outline | None = None) -> None:
         """At one place, or at the whole table. The new readings equal the old ones."""
         for key in [*self._readings]:
-            if place is None or (isinstance(key, Spot) and contains(outline_of(key), middle(place))):
+            if place is None or (isinstance(key, TableSpot) and contains(outline_of(key), middle(place))):
                 del self._readings[key]
 
-    def view(self, scene: Scene, seconds: float, moving: Iterable[Spot] = ()) -> TableView:
+    def view(self, scene: Scene, seconds: float, moving: Iterable[TableSpot] = ()) -> TableView:
         """Nothing is seen of the `moving` places, nor of those under an arm or a glass."""
         self._number += 1
         stirred = {*moving}
         hidden = {*stirred, *scene.glasses, *(arm.over for arm in scene.arms)}
-        hidden = {_DICE if spot.where is Where.DICE else spot for spot in hidden}
+        hidden = {_DICE if spot.where is SpotKind.DICE else spot for spot in hidden}
         self._light = scene.lamp, scene.camera_nudges
         for spot in hidden:
             self._readings.pop(spot, None)
@@ -107,7 +107,7 @@ class ViewMaker:
             seconds=seconds,
         )
 
-    def _luck(self, *lies: object) -> Random:
+    def _random_for(self, *lies: object) -> Random:
         """The same for as long as a thing lies the same way in the same light."""
         return Random(f"views {self._seed} {self._light} {lies}")
 
@@ -129,7 +129,7 @@ class ViewMaker:
         for index, (card, outline) in enumerate(lying):
             copy = sum(other == card for other, _ in lying[:index])
             is_open = index == len(lying) - 1
-            luck = self._luck(lies, str(card), copy, is_open)
+            luck = self._random_for(lies, str(card), copy, is_open)
             read = read_card(card, self._errors, luck)
             if len(lying) > 1 and (phantom := phantom_card(self._errors, luck)):
                 beside = _box(outline[0][0] - _PITCH / 2, outline[0][1] + 5)
@@ -141,18 +141,18 @@ class ViewMaker:
             self._truth[outline] = card
         return cards
 
-    def _seat(self, scene: Scene, number: int, hidden: set[Spot]) -> SeatView:
+    def _seat(self, scene: Scene, number: int, hidden: set[TableSpot]) -> SeatView:
         seat, rows = scene.seats[number], []
         for index, group in enumerate(seat.groups):
-            if (spot := Spot(Where.GROUP, number, index)) not in hidden:
+            if (spot := TableSpot(SpotKind.GROUP, number, index)) not in hidden:
                 rows += self._read(
                     spot, (group, spot in scene.glare), partial(self._group, scene, spot, group)
                 )
         loose = (*([SKIP] * seat.skip), *seat.shown)
-        if loose and (spot := Spot(Where.GROUP, number, _LOOSE)) not in hidden:
+        if loose and (spot := TableSpot(SpotKind.GROUP, number, _LOOSE)) not in hidden:
             rows += self._read(spot, loose, partial(self._loose, scene, number, loose))
         return _seat_view(
-            rows, any(s.seat == number and s.where in (Where.GROUP, Where.SEAT) for s in hidden)
+            rows, any(s.seat == number and s.where in (SpotKind.GROUP, SpotKind.SEAT) for s in hidden)
         )
 
     def _loose(self, scene: Scene, seat: int, cards: Sequence[Card]) -> list[list[SeenCard]]:
@@ -164,7 +164,7 @@ class ViewMaker:
             for n, lying in enumerate(zip(cards, boxes, strict=True))
         ]
 
-    def _group(self, scene: Scene, spot: Spot, group: LaidGroup) -> list[list[SeenCard]]:
+    def _group(self, scene: Scene, spot: TableSpot, group: LaidGroup) -> list[list[SeenCard]]:
         cards, half = group.cards, (len(group.cards) + 1) // 2
         lines = {Lie.SQUARED: [cards[-1:]], Lie.WRAPPED: [cards[:half], cards[half:]]}.get(group.lie, [cards])
         # A group grows about its middle, so every card moves a little when one is added.
@@ -182,12 +182,12 @@ class ViewMaker:
             for row, line in enumerate(lines)
         ]
 
-    def _pile(self, scene: Scene, number: int, hidden: set[Spot]) -> PileView:
-        spot, pile = Spot(Where.PILE, number), scene.seats[number].pile
+    def _pile(self, scene: Scene, number: int, hidden: set[TableSpot]) -> PileView:
+        spot, pile = TableSpot(SpotKind.PILE, number), scene.seats[number].pile
         if spot in hidden:
             return PileView(PileState.UNKNOWN, outline=outline_of(spot))
 
-        def seen(discard: Discard, glare: bool, on_top: bool = True) -> list[SeenCard]:
+        def seen(discard: PileCard, glare: bool, on_top: bool = True) -> list[SeenCard]:
             outline = _box(-300 + discard.throw * 7 % 19, number * _STRIP + discard.throw * 5 % 17)
             cards = self._cards([(discard.card, outline)], (number, discard.throw, on_top), glare)
             return [card for card in cards if card.presence >= _PRESENT]
@@ -212,10 +212,10 @@ class ViewMaker:
             dice = []
             for index, pips in enumerate(scene.dice):
                 at = (scene.rolls * 137 % 1000, -650.0 + 100 * index)
-                if seen := read_die(pips, self._errors, self._luck("die", scene.rolls, index)):
+                if seen := read_die(pips, self._errors, self._random_for("die", scene.rolls, index)):
                     since = self._first_seen(("die", index), (at, seen[0]))
                     dice.append(LyingDie(SeenDie(seen[0], at, 16, seen[1]), since))
-            luck = self._luck("print", scene.rolls)
+            luck = self._random_for("print", scene.rolls)
             if scene.dice and luck.random() < self._errors.die_phantom:
                 die = SeenDie(luck.choice(PIPS), _PRINT, 16, luck.uniform(*_PHANTOM_DIE_CHANCES))
                 dice.append(LyingDie(die, self._first_seen("print", (scene.rolls, die.value))))
@@ -223,8 +223,8 @@ class ViewMaker:
 
         return self._read(_DICE, (scene.dice, scene.rolls), read)
 
-    def _stones(self, scene: Scene, hidden: set[Spot]) -> SeenStones:
-        covered = frozenset(spot.index for spot in hidden if spot.where is Where.FIELD)
+    def _stones(self, scene: Scene, hidden: set[TableSpot]) -> SeenStones:
+        covered = frozenset(spot.index for spot in hidden if spot.where is SpotKind.FIELD)
 
         def read(colour: str, fields: tuple[int, ...]) -> list[tuple[int, int]]:
             """Each stone's field, and where it is seen."""
@@ -232,7 +232,7 @@ class ViewMaker:
                 self._arrivals[colour] = fields, scene.rolls
             seen = []
             for field in fields:
-                luck = self._luck(colour, field, self._arrivals[colour])
+                luck = self._random_for(colour, field, self._arrivals[colour])
                 if luck.random() < self._errors.tower_misread:
                     seen.append((field, (field + luck.choice((-1, 1))) % len(FIELDS)))
                 elif luck.random() >= self._errors.tower_missed:
@@ -264,16 +264,20 @@ def _seat_view(rows: Sequence[Sequence[SeenCard]], hidden: bool) -> SeatView:
     return SeatView(tuple(groups), others, skip, doubts=tuple(doubts), hidden=hidden)
 
 
-def changed_spots(before: Scene, after: Scene) -> list[Spot]:
-    """The places that a hand covers on the way from one scene to the next."""
+def changed_spots(before: Scene, after: Scene) -> list[TableSpot]:
+    """The places that an arm covers on the way from one scene to the next."""
     spots = []
     for number, (old, new) in enumerate(zip(before.seats, after.seats, strict=True)):
         if old is not new:
-            spots += [Spot(Where.PILE, number)] * (old.pile != new.pile)
-            spots += [Spot(Where.GROUP, number, _LOOSE)] * ((old.skip, old.shown) != (new.skip, new.shown))
+            spots += [TableSpot(SpotKind.PILE, number)] * (old.pile != new.pile)
+            spots += [TableSpot(SpotKind.GROUP, number, _LOOSE)] * (
+                (old.skip, old.shown) != (new.skip, new.shown)
+            )
             differing = (n for n in range(_LOOSE) if old.groups[n : n + 1] != new.groups[n : n + 1])
-            spots += [Spot(Where.GROUP, number, index) for index in differing]
+            spots += [TableSpot(SpotKind.GROUP, number, index) for index in differing]
     for colour, fields in after.track.items():
         if fields != before.track.get(colour):
-            spots += [Spot(Where.FIELD, 0, field) for field in (*fields, *before.track.get(colour, ()))]
-    return spots + [Spot(Where.DICE)] * ((before.dice, before.rolls) != (after.dice, after.rolls))
+            spots += [
+                TableSpot(SpotKind.FIELD, 0, field) for field in (*fields, *before.track.get(colour, ()))
+            ]
+    return spots + [TableSpot(SpotKind.DICE)] * ((before.dice, before.rolls) != (after.dice, after.rolls))

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from companion.rules.setup import BOX_NUMBERS, JOKER_COUNTS
-from companion.store.shelf import MAX_NAME_LENGTH
+from companion.store.profile_store import MAX_NAME_LENGTH
 from companion.table.layout import ActionName
 
 EditionName = Literal["board", "cards", "cards-2016"]

@@ -16,7 +16,7 @@ from companion.store.entries import Entry, entries_of
 _TIMELESS = (moves.NameLevel, moves.SetTrack, moves.SetLevel, moves.Join, moves.Leave, moves.Reseat)
 
 
-class Cost(NamedTuple):
+class CorrectionCost(NamedTuple):
     """Of a correction: how many later moves stop counting, and which finished rounds lose their result."""
 
     moves: int
@@ -49,7 +49,9 @@ def corrected(
     return new
 
 
-def cost_of(state: State, entries: Sequence[Entry], move: moves.Move | None, keep: bool) -> Cost | Refusal:
+def cost_of(
+    state: State, entries: Sequence[Entry], move: moves.Move | None, keep: bool
+) -> CorrectionCost | Refusal:
     """Of putting a move in place of the first of the entries that follow `state`, or of deleting it."""
     new = corrected(state, entries, 1, [move] if move else [], keep)
     if isinstance(new, Refusal):
@@ -58,7 +60,7 @@ def cost_of(state: State, entries: Sequence[Entry], move: moves.Move | None, kee
     before, after = _endings(entries), _endings(new)
     asked = _endings(new[:1]) if move else {}
     rounds = tuple(each for each in before if before[each] != after.get(each) and each not in asked)
-    return Cost(max(0, _misfits(new) - _misfits(entries[1:])), rounds)
+    return CorrectionCost(max(0, _misfits(new) - _misfits(entries[1:])), rounds)
 
 
 def _endings(entries: Sequence[Entry]) -> dict[int, moves.EndRound]:

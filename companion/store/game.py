@@ -26,7 +26,7 @@ class Verb(StrEnum):
     REDO = "redo"
 
 
-class Change(NamedTuple):
+class LogRow(NamedTuple):
     """One row of the log. `statements`, one a line, replace the entries from `start` up to `stop`."""
 
     verb: str
@@ -75,7 +75,7 @@ class Game:
     def __init__(self, setup: Setup, save: Callable[["Game", Snapshot], None] | None = None) -> None:
         self.setup = setup
         self.began = time.time()
-        self.log: list[Change] = []
+        self.log: list[LogRow] = []
         # Its number in the store, and how much of the log is there.
         self.id: int | None = None
         self.saved = 0
@@ -142,7 +142,7 @@ class Game:
             lines.append(("# no longer fits: " if entry.misfit else "") + write_move(entry.move))
         return write_header(self.setup) + "".join(f"{line}\n" for line in lines)
 
-    def restore(self, log: Sequence[Change]) -> bool:
+    def restore(self, log: Sequence[LogRow]) -> bool:
         """Replays a stored log, without saving it. False if only its beginning made sense."""
         for change in log:
             played = change.statements.split("\n") if change.statements else []
@@ -160,7 +160,7 @@ class Game:
         result = self._perform(verb, start, stop, played)
         if result is not True:
             return Outcome(self.now, refusal=result or None)
-        self.log.append(Change(verb.value, start, stop, "\n".join(map(write_move, played)), time.time()))
+        self.log.append(LogRow(verb.value, start, stop, "\n".join(map(write_move, played)), time.time()))
         now, self.memo = self._snapshot(), memo
         if self._save:
             self._save(self, now)

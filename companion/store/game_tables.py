@@ -12,7 +12,7 @@ import msgspec
 from companion.errors import BadInputError
 from companion.rules.levels import LAST_LEVEL
 from companion.rules.script import parse_script, write_header
-from companion.store.game import Change, Game, Snapshot
+from companion.store.game import Game, LogRow, Snapshot
 
 # Version 2's logs may hold `amend`, which the first release would take for damage. Version 3 adds `memos`,
 # and its headers may hold `goal` and `box`.
@@ -201,9 +201,9 @@ def heading(database: sqlite3.Connection, number: int) -> tuple[float, str, int]
     return row and msgspec.convert(row, tuple[Seconds, str, int])
 
 
-def changes(database: sqlite3.Connection, number: int) -> Iterator[Change]:
+def changes(database: sqlite3.Connection, number: int) -> Iterator[LogRow]:
     query = "SELECT verb, start, stop, statements, at FROM changes WHERE game = ? ORDER BY number"
-    return (msgspec.convert(row, Change) for row in database.execute(query, (number,)))
+    return (msgspec.convert(row, LogRow) for row in database.execute(query, (number,)))
 
 
 def memo_of(database: sqlite3.Connection, number: int) -> bytes:

@@ -19,13 +19,13 @@ from companion.store.game import Game, Snapshot
 from companion.store.game_tables import DamageError, NewerGamesError, SavedGame
 from companion.store.home import data_home
 
-__all__ = ["Game", "GameStore", "NewerGamesError", "SavedGame", "Trouble", "TroubleKind"]
+__all__ = ["Game", "GameStore", "NewerGamesError", "SavedGame", "StoreTrouble", "StoreTroubleKind"]
 
 T = TypeVar("T")
 _log = logging.getLogger(__name__)
 
 
-class TroubleKind(Enum):
+class StoreTroubleKind(Enum):
     # The file was damaged. It now lies at `path`, and what could be read of it was carried over.
     SET_ASIDE = auto()
     # The file is damaged, and no mended one could be written yet. Each use tries again.
@@ -35,11 +35,11 @@ class TroubleKind(Enum):
     UNREADABLE = auto()
 
 
-_OF_DAMAGE = (TroubleKind.SET_ASIDE, TroubleKind.NOT_MENDED)
+_OF_DAMAGE = (StoreTroubleKind.SET_ASIDE, StoreTroubleKind.NOT_MENDED)
 
 
-class Trouble(NamedTuple):
-    kind: TroubleKind
+class StoreTrouble(NamedTuple):
+    kind: StoreTroubleKind
     path: Path
 
 
@@ -61,7 +61,7 @@ class GameStore:
 
     def __init__(self, path: Path | None = None, *, check_moves: bool = True) -> None:
         self.path = path or data_home() / "games.sqlite"
-        self.trouble: Trouble | None = None
+        self.trouble: StoreTrouble | None = None
         self._check_moves = check_moves
         self._checked = False
         self._salvage: _Salvage | None = None
@@ -104,7 +104,7 @@ class GameStore:
         try:
             self._attempt(lambda database: tables.append(database, game, now), writes=True)
         except NewerGamesError as error:
-            self._warn(TroubleKind.UNWRITABLE, self.path, error)
+            self._warn(StoreTroubleKind.UNWRITABLE, self.path, error)
 
     def _attempt(self, job: Callable[[sqlite3.Connection], T], *, writes: bool) -> T | None:
         """None if there is nothing to read, or if the job failed, in which case `trouble` says why."""
@@ -182,15 +182,15 @@ class GameStore:
             else:
                 write_atomically(self.path, content)
         except (OSError, StorageError) as error:
-            self._warn(TroubleKind.NOT_MENDED, self.path, error)
+            self._warn(StoreTroubleKind.NOT_MENDED, self.path, error)
         else:
             self._salvage, self._checked = None, False
-            self._warn(TroubleKind.SET_ASIDE, aside, "mended")
+            self._warn(StoreTroubleKind.SET_ASIDE, aside, "mended")
 
-    def _warn(self, kind: TroubleKind, path: Path, cause: object) -> None:
+    def _warn(self, kind: StoreTroubleKind, path: Path, cause: object) -> None:
         if self.trouble != (kind, path):
             _log.info("%s: %s (%s)", path, kind.name, cause)
-        self.trouble = Trouble(kind, path)
+        self.trouble = StoreTrouble(kind, path)
 
 
 def _stamp(path: Path) -> tuple[int, int]:
@@ -198,10 +198,10 @@ def _stamp(path: Path) -> tuple[int, int]:
     return status.st_ino, status.st_mtime_ns
 
 
-def _kind_of(error: Exception, writes: bool) -> TroubleKind:
+def _kind_of(error: Exception, writes: bool) -> StoreTroubleKind:
     if (
         getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
         or getattr(error, "errno", None) == errno.ENOSPC
     ):
-        return TroubleKind.DISK_FULL
-    return TroubleKind.UNWRITABLE if writes else TroubleKind.UNREADABLE
+        return StoreTroubleKind.DISK_FULL
+    return StoreTroubleKind.UNWRITABLE if writes else StoreTroubleKind.UNREADABLE

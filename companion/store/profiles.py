@@ -4,12 +4,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from companion.store.shelf import Shelf
+from companion.store.profile_store import ProfileStore
 from companion.table.deck import DeckProfile
 from companion.table.layout import TableProfile
 
-DECKS = Shelf("deck", DeckProfile)
-TABLES = Shelf("table", TableProfile)
+DECKS = ProfileStore("deck", DeckProfile)
+TABLES = ProfileStore("table", TableProfile)
 
 
 def load_deck(name_or_path: str | Path) -> DeckProfile:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from companion.store import game_tables as tables
 from companion.store.atomic import write_atomically
-from companion.store.game import Change, Game
+from companion.store.game import Game, LogRow
 from companion.store.outputs import keep_copy
 
 # These pass, and say nothing of the file. To go on without the games that they hide would lose those.
@@ -67,7 +67,7 @@ def _games(file: Path | bytes) -> Iterator[Game]:
             numbers += (number for (number,) in database.execute(listing) if isinstance(number, int))
     for number in dict.fromkeys(numbers):
         game = heading = None
-        log: list[Change] = []
+        log: list[LogRow] = []
         with _until_damage(), tables.connected(file, salvaging=True) as database:
             if heading := tables.heading(database, number):
                 game = tables.blank_game(*heading[:2])

@@ -16,8 +16,8 @@ from companion.store.documents import (
     write_document,
 )
 from companion.store.home import data_home
+from companion.store.profile_store import ProfileStore, name_key
 from companion.store.profiles import DECKS, TABLES
-from companion.store.shelf import Shelf, name_key
 
 _Profiles = Annotated[tuple[msgspec.Raw, ...], msgspec.Meta(max_length=200)]
 
@@ -51,11 +51,11 @@ def export_profiles(
         raise BadInputError("there is nothing to export: no deck or table has been taught")
     done = Exported([], {}, [])
 
-    def encoded(shelf: Shelf[Any], names: Sequence[str]) -> Iterable[msgspec.Raw]:
-        for file, name in {shelf.locate(name): name for name in names}.items():
-            named = Named(shelf.noun, name)
+    def encoded(store: ProfileStore[Any], names: Sequence[str]) -> Iterable[msgspec.Raw]:
+        for file, name in {store.locate(name): name for name in names}.items():
+            named = Named(store.noun, name)
             try:
-                profile = shareable(shelf.load(file))
+                profile = shareable(store.load(file))
             except BadInputError as error:
                 done.damaged[named] = str(error)
                 continue
@@ -90,16 +90,16 @@ def import_profiles(
     export = _read_export(path)
     arrivals: list[Named] = []
     files = {}
-    for shelf, contents in ((DECKS, export.decks), (TABLES, export.tables)):
+    for store, contents in ((DECKS, export.decks), (TABLES, export.tables)):
         taken: set[str] = set()
         for raw in contents:
-            profile: Any = decode_document(bytes(raw), shelf.kind, f"a {shelf.noun} in {path}")
-            profile = _named(shelf, profile, profile.name if rename is None else rename, taken, replace)
+            profile: Any = decode_document(bytes(raw), store.kind, f"a {store.noun} in {path}")
+            profile = _named(store, profile, profile.name if rename is None else rename, taken, replace)
             vet(profile)
             taken.add(name_key(profile.name))
-            arrivals.append(Named(shelf.noun, profile.name))
-            if not shelf.holds(profile.name, profile):
-                file = shelf.path_for(profile.name)
+            arrivals.append(Named(store.noun, profile.name))
+            if not store.holds(profile.name, profile):
+                file = store.path_for(profile.name)
                 files[file] = encode_document(profile, file)
     if not arrivals:
         raise BadInputError(f"{path} holds no deck and no table")
@@ -127,13 +127,13 @@ def _read_export(path: Path) -> Export:
     return decode_document(content, Export, f"the profile export {path}")
 
 
-def _named(shelf: Shelf[Any], profile: Any, wanted: str, taken: set[str], replace: bool) -> Any:
+def _named(store: ProfileStore[Any], profile: Any, wanted: str, taken: set[str], replace: bool) -> Any:
     """Under the first name that is free, or that this very profile has from an earlier import."""
-    shelf.check_spelling(wanted)
-    known = set(map(name_key, shelf.built_in() if replace else shelf.names()))
+    store.check_spelling(wanted)
+    known = set(map(name_key, store.built_in() if replace else store.names()))
     choices = (
         msgspec.structs.replace(profile, name=name)
-        for name in shelf.names_like(wanted)
+        for name in store.names_like(wanted)
         if name_key(name) not in taken
     )
-    return next(each for each in choices if name_key(each.name) not in known or shelf.holds(each.name, each))
+    return next(each for each in choices if name_key(each.name) not in known or store.holds(each.name, each))

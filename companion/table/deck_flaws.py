@@ -6,7 +6,7 @@ from enum import Enum, auto
 from companion.rules.cards import Colour
 
 
-class Problem(Enum):
+class DeckFlawKind(Enum):
     NO_CARDS = auto()
     TOO_MANY_CARDS = auto()
     NO_COLOUR = auto()
@@ -21,7 +21,7 @@ class Problem(Enum):
 class DeckFlaw:
     """`photo` is the name that the photo was given under, and `other` that of the photo it clashes with."""
 
-    problem: Problem
+    problem: DeckFlawKind
     photo: str
     numbers: tuple[int, ...] = ()
     colour: Colour | None = None

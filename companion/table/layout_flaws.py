@@ -6,7 +6,7 @@ from enum import Enum, auto
 JOKER_FIELDS = 3  # All that the rulebook tells of the track.
 
 
-class FlawKind(Enum):
+class LayoutFlawKind(Enum):
     FIELD_OUTSIDE = auto()
     LEVEL_OUTSIDE = auto()
     FIELDS_OVERLAP = auto()
@@ -25,26 +25,26 @@ class FlawKind(Enum):
 
 
 _FATAL = {
-    FlawKind.FIELD_OUTSIDE,
-    FlawKind.LEVEL_OUTSIDE,
-    FlawKind.FIELDS_OVERLAP,
-    FlawKind.LEVEL_OVERLAPS,
-    FlawKind.FIELDS_TOO_SMALL,
+    LayoutFlawKind.FIELD_OUTSIDE,
+    LayoutFlawKind.LEVEL_OUTSIDE,
+    LayoutFlawKind.FIELDS_OVERLAP,
+    LayoutFlawKind.LEVEL_OVERLAPS,
+    LayoutFlawKind.FIELDS_TOO_SMALL,
 }
 _OF_SEATING = {
-    FlawKind.SEAT_WITHOUT_ROOM,
-    FlawKind.SEAT_OUTSIDE,
-    FlawKind.SEATS_OVERLAP,
-    FlawKind.SEATS_ANTICLOCKWISE,
-    FlawKind.PILE_OUTSIDE,
+    LayoutFlawKind.SEAT_WITHOUT_ROOM,
+    LayoutFlawKind.SEAT_OUTSIDE,
+    LayoutFlawKind.SEATS_OVERLAP,
+    LayoutFlawKind.SEATS_ANTICLOCKWISE,
+    LayoutFlawKind.PILE_OUTSIDE,
 }
 
 
 @dataclass(frozen=True)
-class Flaw:
+class LayoutFlaw:
     """`numbers` are as people count: fields from 0, levels and seats from 1. For JOKER_COUNT, the count."""
 
-    kind: FlawKind
+    kind: LayoutFlawKind
     numbers: tuple[int, ...] = ()
 
     @property

@@ -12,7 +12,7 @@ from companion.table.view import Doubt, SeenCard, SeenDie, SeenGroup, SeenStones
 class SeatView:
     """What lies before one player. Groups and lone cards run from that player's left to their right.
 
-    While the seat is `hidden`, these are the cards that lie clear of the hand, and more may lie under it.
+    While the seat is `hidden`, these are the cards that lie clear of the arm, and more may lie under it.
     """
 
     groups: tuple[SeenGroup, ...] = ()  # Of two or more cards.
@@ -59,7 +59,7 @@ class LyingDie:
     since: int = 0
 
 
-class Flaw(StrEnum):
+class PictureFlaw(StrEnum):
     DARK = "dark"
     GLARE = "glare"
     BLURRED = "blurred"
@@ -70,7 +70,7 @@ class Flaw(StrEnum):
 class Advice:
     """A flaw of the picture that the players can mend. Glare has a place, and perhaps a seat."""
 
-    flaw: Flaw
+    flaw: PictureFlaw
     outline: Outline = ()
     seat: int | None = None
 
@@ -88,7 +88,7 @@ class TableView:
     stones: SeenStones | None = None  # None without a board, and while it is lost.
     fields: tuple[Outline, ...] = ()  # The track from field 0, as it lies now.
     level_fields: tuple[Outline, ...] = ()
-    # Nothing is known of what lies under a hand or a glass, or where something moves.
+    # Nothing is known of what lies under an arm or a glass, or where something moves.
     hidden: tuple[Outline, ...] = ()
     moving: bool = False
     board_lost: bool = False

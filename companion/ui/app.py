@@ -12,7 +12,7 @@ from kivy.clock import Clock
 from kivy.core.window import Window
 
 from companion.live.loop import Live
-from companion.presenter.hub import Presenter
+from companion.presenter.presenter import Presenter
 from companion.ui.collector import Collector
 from companion.ui.equipment import Equipment
 from companion.ui.models.background import BackgroundJobs
@@ -37,7 +37,7 @@ RELAPSE_SECONDS = 5
 SWITCH_SECONDS = 0.001
 
 
-class _Rescue(ExceptionHandler):
+class _ErrorHandler(ExceptionHandler):
     """Hands an error to the screens that are in the window now, which may be the demo's."""
 
     screen: "Touchscreen | None" = None
@@ -46,7 +46,7 @@ class _Rescue(ExceptionHandler):
         return self.screen.handle_exception(exception) if self.screen else int(ExceptionManager.RAISE)
 
 
-_rescue = _Rescue()
+_rescue = _ErrorHandler()
 
 
 class Touchscreen:

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from companion.rules.cards import Card
 from companion.table.deck import DECK_VERSION, MOST_FACES, DeckProfile, TaughtFace
 from companion.table.geometry import Outline
+from companion.vision.card_finder import CardFinder
 from companion.vision.faces.pictures import Picture, cut_face, decode_face, encode_face
 from companion.vision.faces.structure import coarse, structure
 from companion.vision.fitting import CardPose
-from companion.vision.witnesses import Witnesses
 
 # The oldest make room for new ones.
 MOST_LEARNED = 24
@@ -23,16 +23,16 @@ def with_correction(deck: DeckProfile, picture: Picture, outline: Outline, card:
     """`outline` is that of the misread card in the picture, and `card` what it really is."""
     if not deck.places:
         return deck
-    # The outline undoes slant and mirroring. Then the witnesses say which marks are in view, and its own.
+    # The outline undoes slant and mirroring. Then the finder says which marks are in view, and its own.
     side = round(3 * deck.length * _PX_PER_MM)
     at, px_per_mm = complex(side, side) / 2, _PX_PER_MM
     level = np.array(CardPose(at, px_per_mm).outline(deck), np.float32)
     homography = cv2.getPerspectiveTransform(np.array(outline, np.float32), level)
     part = np.asarray(cv2.warpPerspective(picture, homography, (side, side), flags=cv2.INTER_CUBIC), np.uint8)
-    witnesses = Witnesses(deck)
+    card_finder = CardFinder(deck)
     near = [
         each
-        for each in witnesses.at_scale(witnesses.search(part), px_per_mm).cards
+        for each in card_finder.at_scale(card_finder.search(part), px_per_mm).cards
         if each.marks and abs(each.pose.at - at) < deck.width * px_per_mm / 4
     ]
     if not near:

@@ -20,7 +20,7 @@ _OVERLAP_PX = 32
 
 
 @dataclass(frozen=True, slots=True)
-class Spot:
+class MarkSpot:
     """Where a mark may be, in pixels. `angle` turns upright text clockwise, up to a half-turn."""
 
     x: float
@@ -30,11 +30,11 @@ class Spot:
     heat: float = 0.0
 
 
-class Finder:
+class MarkFinder:
     def __init__(self) -> None:
         self._network = Network("finder")
 
-    def find(self, picture: NDArray[np.uint8], zoom: float) -> list[Spot]:
+    def find(self, picture: NDArray[np.uint8], zoom: float) -> list[MarkSpot]:
         """Searches the picture resized by `zoom`, where marks should be 11-40 pixels tall. Hottest first."""
         maps = self._maps(resized(picture, zoom))
         heat = 1 / (1 + np.exp(-np.clip(maps[0], -30, 30)))
@@ -52,7 +52,7 @@ class Finder:
         angles = np.arctan2(maps[2, rows, columns], maps[3, rows, columns]) / 2
         found = np.column_stack([xs, ys, heights, angles, heat[rows, columns]])
         inside = (xs < picture.shape[1]) & (ys < picture.shape[0])
-        return [Spot(*row) for row in found[inside].tolist()]
+        return [MarkSpot(*row) for row in found[inside].tolist()]
 
     def _maps(self, picture: NDArray[np.uint8]) -> NDArray[np.float32]:
         rows, columns = picture.shape[:2]

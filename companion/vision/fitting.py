@@ -43,27 +43,27 @@ class CardPose:
 
 
 @dataclass(eq=False)
-class Fit:
+class PoseFit:
     """A pose and its marks, by the index of their place. `rivals` put the same marks in other places."""
 
     pose: CardPose
     marks: dict[int, Mark]
     score: float
-    rivals: list["Fit"] = field(default_factory=list)
+    rivals: list["PoseFit"] = field(default_factory=list)
 
     def sighting(self, deck: DeckProfile) -> Sighting:
         printed = [complex(deck.places[index].x, deck.places[index].y) for index in self.marks]
         return np.array(printed), np.array([mark.at for mark in self.marks.values()])
 
 
-def fit_cards(marks: Sequence[Mark], deck: DeckProfile, px_per_mm: float, slack: float) -> list[Fit]:
+def fit_cards(marks: Sequence[Mark], deck: DeckProfile, px_per_mm: float, slack: float) -> list[PoseFit]:
     """A card's scale may differ from `px_per_mm` by the factor `slack`."""
     if not marks:
         return []
     proposals = propose(marks, deck, px_per_mm, slack)
     matches = proposals.matches
     free = np.ones(len(marks), bool)
-    fits: list[Fit] = []
+    fits: list[PoseFit] = []
     while True:
         held = (proposals.gains > 0) & free[matches]
         counts = held.sum(axis=1)
@@ -78,7 +78,7 @@ def fit_cards(marks: Sequence[Mark], deck: DeckProfile, px_per_mm: float, slack:
         best = int((merits + 100 * (counts > 1)).argmax())
         taken = matches[best, held[best]]
         same_marks = ((np.isin(matches, taken) & held).sum(axis=1) == len(taken)) & (counts == len(taken))
-        rivals: list[Fit] = []
+        rivals: list[PoseFit] = []
         for index in sorted(
             np.flatnonzero(same_marks & np.isfinite(merits)), key=lambda index: -scores[index]
         ):
@@ -87,7 +87,7 @@ def fit_cards(marks: Sequence[Mark], deck: DeckProfile, px_per_mm: float, slack:
                 CardPose(complex(proposals.at[index]), complex(proposals.turn[index])), placed, deck
             )
             if all(abs(rival.pose.local(pose.at)) > deck.width / 5 for rival in rivals):
-                rivals.append(Fit(pose, placed, float(scores[index]), rivals))
+                rivals.append(PoseFit(pose, placed, float(scores[index]), rivals))
         fits.append(rivals[0])
         free[taken] = False
 

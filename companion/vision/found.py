@@ -1,4 +1,4 @@
-"""A card as either witness finds it: the taught faces, or the general reader's marks."""
+"""A card as it is found, by the taught faces or by the general reader's marks."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -34,14 +34,14 @@ class FoundCard:
 
 
 @dataclass(frozen=True)
-class Findings:
+class CardFindings:
     """Every card that may lie in `picture`."""
 
     picture: NDArray[np.uint8]
     cards: Sequence[FoundCard]
     px_per_mm: float
     grey: bool
-    strangers: tuple[CardPose, ...] = ()
+    unknown: tuple[CardPose, ...] = ()
 
     @property
     def merit(self) -> float:

@@ -11,7 +11,7 @@ from companion.rules.cards import COLOURS, Card, Colour, Face
 from companion.table.deck import DeckProfile, MarkPlace
 from companion.table.view import Reading, SeenCard
 from companion.vision.examples import Examples, Shown
-from companion.vision.fitting import CardPose, Fit
+from companion.vision.fitting import CardPose, PoseFit
 from companion.vision.found import LISTED, listed
 from companion.vision.inks import STRAY, UNTAUGHT_SHARE, colour_chances, ink_distance
 from companion.vision.mark_classes import ARROW, SIGN, STAR
@@ -23,7 +23,7 @@ _FLOOR = 1e-3
 _NEAR_TIE = 0.15
 
 
-def identify(fit: Fit, deck: DeckProfile, examples: Examples, grey: bool) -> tuple[Reading, ...]:
+def identify(fit: PoseFit, deck: DeckProfile, examples: Examples, grey: bool) -> tuple[Reading, ...]:
     voters = _voters(fit, deck)
     if not voters:
         return ()
@@ -67,7 +67,7 @@ def _may_be_untaught(ink: Sequence[float], deck: DeckProfile) -> bool:
     return is_short and all(ink_distance(ink, its) > STRAY for its in deck.inks.values())
 
 
-def _voters(fit: Fit, deck: DeckProfile) -> list[tuple[Mark, MarkPlace]]:
+def _voters(fit: PoseFit, deck: DeckProfile) -> list[tuple[Mark, MarkPlace]]:
     """A half-covered centre 15 reads as 1 or 5, so a centre mark votes only on a card that lies open."""
     lies_open = len(fit.marks) >= len(deck.places) - 1
     marks = [(mark, deck.places[index]) for index, mark in fit.marks.items() if mark.whole > 0.3]

@@ -9,7 +9,7 @@ from companion.table.deck import DeckProfile
 from companion.table.geometry import Outline, Point
 from companion.table.view import Doubt, Layout, SeenCard, SeenGroup, SeenMark
 from companion.vision.fitting import CardPose
-from companion.vision.found import Findings, FoundCard
+from companion.vision.found import CardFindings, FoundCard
 from companion.vision.glare import glare_patches
 from companion.vision.grouping import gap_mm, group_cards, neighbours, touch
 from companion.vision.identity import respect_copies
@@ -21,7 +21,7 @@ _DOUBTFUL = 0.15
 _UNKNOWN = 0.4
 
 
-def arrange(findings: Findings, deck: DeckProfile) -> Layout:
+def arrange(findings: CardFindings, deck: DeckProfile) -> Layout:
     found = [card for card in findings.cards if not card.ignored]
     present = [card for card in found if card.presence >= 0.5]
     cards = respect_copies([_seen(card, deck) for card in present], deck.copies)
@@ -43,7 +43,7 @@ def arrange(findings: Findings, deck: DeckProfile) -> Layout:
         )
         if not any(card.pose.covers(pose.at, deck) for card in checked)
     ]
-    unknown = [*findings.strangers, *(card.hidden_by for card in present if card.hidden_by)]
+    unknown = [*findings.unknown, *(card.hidden_by for card in present if card.hidden_by)]
     strange = [
         Doubt(SeenCard((), pose.outline(deck), _UNKNOWN), _joins(pose, poses, deck)) for pose in unknown
     ]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.vision.crops import crop_axes, cut
-from companion.vision.finder import Spot
+from companion.vision.finder import MarkSpot
 from companion.vision.mark_classes import CUT_OFF, NO_MARK, SIGN
 from companion.vision.network import Floats, Network, as_batch
 
@@ -66,30 +66,30 @@ class Mark:
     def is_numeral(self) -> bool:
         return self.kind < SIGN
 
-    def spot(self, turn: float = 0) -> Spot:
-        return Spot(self.at.real, self.at.imag, self.height, cmath.phase(self.axis) + turn)
+    def spot(self, turn: float = 0) -> MarkSpot:
+        return MarkSpot(self.at.real, self.at.imag, self.height, cmath.phase(self.axis) + turn)
 
 
 class MarkReader:
     def __init__(self) -> None:
         self._network = Network("reader")
 
-    def read(self, picture: NDArray[np.uint8], spots: Sequence[Spot]) -> list[Mark]:
+    def read(self, picture: NDArray[np.uint8], spots: Sequence[MarkSpot]) -> list[Mark]:
         """One mark for each spot. A doubtful one is read again, straightened and from its other side."""
-        marks = self.glance(picture, spots)
+        marks = self.read_once(picture, spots)
         again = [index for index, mark in enumerate(marks) if _needs_second_look(mark, spots[index])]
-        seconds = self.glance(picture, [marks[index].spot(math.pi) for index in again])
+        seconds = self.read_once(picture, [marks[index].spot(math.pi) for index in again])
         for index, second in zip(again, seconds, strict=True):
             first = marks[index]
             marks[index] = second if _is_askew(first, spots[index]) else _agree(first, second)
         return marks
 
-    def glance(self, picture: NDArray[np.uint8], spots: Sequence[Spot]) -> list[Mark]:
+    def read_once(self, picture: NDArray[np.uint8], spots: Sequence[MarkSpot]) -> list[Mark]:
         crops = [cut(picture, (spot.x, spot.y), crop_axes(spot.height, spot.angle)) for spot in spots]
         return [_mark(spot, *outputs) for spot, outputs in zip(spots, self._run(crops), strict=True)]
 
     def clarities(self, crops: Sequence[NDArray[np.uint8]]) -> Floats:
-        return np.array([_mark(Spot(0, 0, 1, 0), *outputs).clarity for outputs in self._run(crops)])
+        return np.array([_mark(MarkSpot(0, 0, 1, 0), *outputs).clarity for outputs in self._run(crops)])
 
     def features(self, crops: Sequence[NDArray[np.uint8]]) -> Floats:
         return np.array([_unit(outputs[-1]) for outputs in self._run(crops)])
@@ -99,7 +99,7 @@ class MarkReader:
         return [row for batch in batches for row in zip(*self._network(as_batch(batch)), strict=True)]
 
 
-def _mark(spot: Spot, *outputs: Floats) -> Mark:
+def _mark(spot: MarkSpot, *outputs: Floats) -> Mark:
     classes, ink, axis, inward, upright, placing, features = outputs
     chances = np.exp(classes - classes.max())
     growth, right, down = placing.tolist()
@@ -118,11 +118,11 @@ def _mark(spot: Spot, *outputs: Floats) -> Mark:
     )
 
 
-def _needs_second_look(mark: Mark, spot: Spot) -> bool:
+def _needs_second_look(mark: Mark, spot: MarkSpot) -> bool:
     return mark.whole > 0.03 and (mark.chances.max() < _SURE or _is_askew(mark, spot))
 
 
-def _is_askew(mark: Mark, spot: Spot) -> bool:
+def _is_askew(mark: Mark, spot: MarkSpot) -> bool:
     return abs(cmath.phase(mark.axis / cmath.rect(1, spot.angle))) > _ASKEW_RADIANS
 
 

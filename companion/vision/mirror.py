@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.vision.crops import crop_axes, cut
-from companion.vision.finder import Spot
+from companion.vision.finder import MarkSpot
 from companion.vision.marks import MarkReader
 
 
-def reader_mirror_odds(picture: NDArray[np.uint8], spots: Sequence[Spot], reader: MarkReader) -> float:
+def reader_mirror_odds(picture: NDArray[np.uint8], spots: Sequence[MarkSpot], reader: MarkReader) -> float:
     """The log-odds, roughly, by how much clearer the marks at the spots are when they are flipped."""
     crops = [cut(picture, (spot.x, spot.y), crop_axes(spot.height, spot.angle)) for spot in spots]
     plain, flipped = (reader.clarities(its) for its in (crops, [crop[:, ::-1] for crop in crops]))

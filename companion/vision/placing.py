@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from companion.table.deck import DeckProfile
 from companion.vision.examples import Examples
-from companion.vision.finder import Spot
-from companion.vision.fitting import CardPose, Fit, fit_cards
+from companion.vision.finder import MarkSpot
+from companion.vision.fitting import CardPose, PoseFit, fit_cards
 from companion.vision.identity import is_central
 from companion.vision.mark_classes import SIGN
 from companion.vision.marks import Mark, MarkReader
@@ -32,11 +32,11 @@ _ODD_SIGN = 0.3
 class Placed:
     """`presences` holds every pose that was fitted, with the chance that it is a card."""
 
-    presences: dict[Fit, float]
+    presences: dict[PoseFit, float]
     px_per_mm: float
 
     @property
-    def present(self) -> list[Fit]:
+    def present(self) -> list[PoseFit]:
         return [fit for fit, presence in self.presences.items() if presence >= 0.5]
 
 
@@ -66,7 +66,7 @@ class CardPlacer:
         self,
         search: MarkSearch,
         guess: float,
-        explained: Callable[[Spot], bool] = lambda spot: False,
+        explained: Callable[[MarkSpot], bool] = lambda spot: False,
         known: Sequence[CardPose] = (),
         votes: int = _GIVEN_SCALE_VOTES,
     ) -> Placed:
@@ -91,8 +91,8 @@ class CardPlacer:
         return statistics.median(scales or by_height or [guess])
 
     def _look_at_bare_places(
-        self, picture: NDArray[np.uint8], fits: Sequence[Fit], known: Sequence[CardPose]
-    ) -> dict[Fit, int]:
+        self, picture: NDArray[np.uint8], fits: Sequence[PoseFit], known: Sequence[CardPose]
+    ) -> dict[PoseFit, int]:
         """Adds the marks that the finder passed over, and counts each card's places that stay blank."""
         rows, columns = picture.shape[:2]
         wanted, spots = [], []
@@ -108,11 +108,13 @@ class CardPlacer:
                 if 0 < at.real < columns and 0 < at.imag < rows and not is_covered:
                     wanted.append((fit, index))
                     spots.append(
-                        Spot(at.real, at.imag, place.height * abs(fit.pose.turn), cmath.phase(fit.pose.turn))
+                        MarkSpot(
+                            at.real, at.imag, place.height * abs(fit.pose.turn), cmath.phase(fit.pose.turn)
+                        )
                     )
         owned = [mark.at for fit in fits for mark in fit.marks.values()]
         blanks = dict.fromkeys(fits, 0)
-        for (fit, index), mark in zip(wanted, self._reader.glance(picture, spots), strict=True):
+        for (fit, index), mark in zip(wanted, self._reader.read_once(picture, spots), strict=True):
             if _confirms(mark, fit) and all(abs(mark.at - at) > mark.height / 2 for at in owned):
                 fit.marks[index] = mark
             else:
@@ -120,13 +122,13 @@ class CardPlacer:
         return blanks
 
 
-def _confirms(mark: Mark, fit: Fit) -> bool:
+def _confirms(mark: Mark, fit: PoseFit) -> bool:
     # Asked about a bare place, the reader leans to calling it some sign.
     is_whole = mark.whole > (0.9 if mark.kind == SIGN else 0.5)
     return is_whole and any(mark.shapes @ other.shapes > 0.02 for other in fit.marks.values())
 
 
-def _presence(fit: Fit, blanks: int, deck: DeckProfile) -> float:
+def _presence(fit: PoseFit, blanks: int, deck: DeckProfile) -> float:
     """Each mark speaks for the card, and each uncovered place without one against it."""
     if len(deck.places) == 1:
         mark = fit.marks[0]

@@ -32,7 +32,7 @@ _BORROWED_AXIS_WEIGHT, _MOST_BORROWED_AXIS_COST = 0.6, 2.0
 
 
 @dataclass(frozen=True)
-class Proposals:
+class PoseProposals:
     """A row for each pose, and in `matches` and `gains` a column for each place. `seeds` proposed it."""
 
     at: Complexes
@@ -48,7 +48,7 @@ class Proposals:
         return np.asarray(seated.any(axis=2).all(axis=1))
 
 
-def propose(marks: Sequence[Mark], deck: DeckProfile, px_per_mm: float, slack: float) -> Proposals:
+def propose(marks: Sequence[Mark], deck: DeckProfile, px_per_mm: float, slack: float) -> PoseProposals:
     """Each pose twice: with only the marks that proposed it, and refitted to all that it reaches."""
     problem = _Problem(marks, deck, px_per_mm)
     at, turn, seeds = (
@@ -63,7 +63,7 @@ def propose(marks: Sequence[Mark], deck: DeckProfile, px_per_mm: float, slack: f
     matches, held = np.concatenate([matches, grown_matches]), gains > 0
     size_cost = 0.5 * (np.log(np.abs(turn) / px_per_mm + 1e-9) / (0.5 * np.log(slack))) ** 2
     odd = problem.oddly_covered(held) | problem.straddling(matches, held)
-    return Proposals(
+    return PoseProposals(
         at, turn, np.concatenate([seeds, seeds[grows]]), matches, gains, size_cost + _ODD_COST * odd
     )
 
@@ -78,7 +78,7 @@ class _Problem:
         self.inward = np.array([mark.inward for mark in marks])
         self.numeral = np.array([mark.is_numeral for mark in marks])
         self.clear = np.array([mark.clarity > 0.9 and mark.kind != SIGN for mark in marks])
-        self._lend_axes(deck.length * px_per_mm if len(deck.places) > 1 else 0)
+        self._copy_axes(deck.length * px_per_mm if len(deck.places) > 1 else 0)
         self.cut_off = np.array([mark.chances[CUT_OFF] for mark in marks])
         # A 6 or a 9 is upright either way.
         self.upright = np.array(
@@ -97,9 +97,9 @@ class _Problem:
         on_card = np.array([mark.on_card for mark in marks])
         self.worth = _GAIN + 2 * np.log(on_card)[:, None] - 0.5 * (growth / _LOG_HEIGHT_SPREAD) ** 2
         self.worth[:, [place not in deck.small_places for place in deck.places]] = -_GAIN
-        self.discord = _discord(marks, self.numeral)
+        self.discord = _pair_costs(marks, self.numeral)
 
-    def _lend_axes(self, reach: float) -> None:
+    def _copy_axes(self, reach: float) -> None:
         lenders = self.numeral & self.clear
         distances = np.where(lenders, np.abs(self.at[:, None] - self.at), np.inf)
         self.borrowed = ~self.numeral & (distances.min(axis=1) < reach)
@@ -193,7 +193,7 @@ class _Problem:
         return np.asarray(cost * self.numeral[mark] + loose * self.borrowed[mark], np.float64)
 
 
-def _discord(marks: Sequence[Mark], numeral: Flags) -> Reals:
+def _pair_costs(marks: Sequence[Mark], numeral: Flags) -> Reals:
     """For each pair of marks, the cost of their being on one card. A misread must not split a card."""
     shapes = np.array([mark.shapes for mark in marks], np.float64)
     unknown = 1 - shapes.sum(axis=1)

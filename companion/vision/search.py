@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.table.deck import DeckProfile
-from companion.vision.finder import LIKELY, Finder, Spot
+from companion.vision.finder import LIKELY, MarkFinder, MarkSpot
 from companion.vision.marks import Mark, MarkReader
 
 # The deck's smallest marks are brought to this height: enough for the finder, and no dearer than needed.
@@ -22,32 +22,34 @@ _CREDIBLE = 0.12
 class MarkSearch:
     """Belongs to one picture, and finds and reads nothing twice."""
 
-    def __init__(self, picture: NDArray[np.uint8], finder: Finder, reader: MarkReader) -> None:
+    def __init__(self, picture: NDArray[np.uint8], finder: MarkFinder, reader: MarkReader) -> None:
         self.picture, self._finder, self._reader = picture, finder, reader
-        self._found: dict[float, list[Spot]] = {}
-        self._read: dict[Spot, Mark] = {}
+        self._found: dict[float, list[MarkSpot]] = {}
+        self._read: dict[MarkSpot, Mark] = {}
 
-    def at_scale(self, deck: DeckProfile, px_per_mm: float, explained: Callable[[Spot], bool]) -> list[Mark]:
+    def at_scale(
+        self, deck: DeckProfile, px_per_mm: float, explained: Callable[[MarkSpot], bool]
+    ) -> list[Mark]:
         spots = [spot for spot in self.small(deck, px_per_mm) if not explained(spot)]
         new = [spot for spot in spots if spot not in self._read]
         self._read.update(zip(new, self._reader.read(self.picture, new), strict=True))
         return distinct([self._read[spot] for spot in spots])
 
-    def small(self, deck: DeckProfile, px_per_mm: float, least_heat: float = LIKELY) -> list[Spot]:
+    def small(self, deck: DeckProfile, px_per_mm: float, least_heat: float = LIKELY) -> list[MarkSpot]:
         """Where the deck's small marks may be. Centre marks are read later, where a card's pose puts them."""
         smallest = deck.mark_height * px_per_mm
         zoom = min(WORKING_HEIGHT_PX / smallest, _MOST_ZOOM, _LONG_SIDES_PX[-1] / max(self.picture.shape))
         zoom = next((done for done in self._found if 0.92 < done / zoom < 1.9), zoom)
         return [spot for spot in self._spots(zoom, least_heat) if 0.5 < spot.height / smallest < 1.95]
 
-    def at_each_zoom(self, dearest: bool = True) -> Iterator[list[Spot]]:
+    def at_each_zoom(self, dearest: bool = True) -> Iterator[list[MarkSpot]]:
         """Cheapest first, and each only when it is asked for."""
         return map(self._spots, self._zooms()[: None if dearest else len(_LONG_SIDES_PX) - 1])
 
     def likely_scales(self, deck: DeckProfile) -> Iterator[float]:
         """Estimates of pixels per millimetre from the heights of the clearest marks, cheapest first."""
         for zoom in self._zooms():
-            sample = self._reader.glance(self.picture, self._spots(zoom)[:_SAMPLE_SPOTS])
+            sample = self._reader.read_once(self.picture, self._spots(zoom)[:_SAMPLE_SPOTS])
             clear = [mark for mark in sample if mark.clarity > 0.8]
             if clear:
                 yield from _scales_of(clear, deck)
@@ -70,7 +72,7 @@ class MarkSearch:
     def _zooms(self) -> list[float]:
         return list(dict.fromkeys(min(side / max(self.picture.shape), _MOST_ZOOM) for side in _LONG_SIDES_PX))
 
-    def _spots(self, zoom: float, least_heat: float = LIKELY) -> list[Spot]:
+    def _spots(self, zoom: float, least_heat: float = LIKELY) -> list[MarkSpot]:
         if zoom not in self._found:
             self._found[zoom] = self._finder.find(self.picture, zoom)
         return [spot for spot in self._found[zoom] if spot.heat > least_heat]
@@ -90,7 +92,7 @@ def _is_within(small: Mark, large: Mark) -> bool:
     return small.height < 0.55 * large.height and abs(small.at - large.at) < 0.7 * large.height
 
 
-def _is_at(mark: Mark, spot: Spot) -> bool:
+def _is_at(mark: Mark, spot: MarkSpot) -> bool:
     return abs(mark.at - complex(spot.x, spot.y)) < 0.4 * mark.height and spot.height < 1.4 * mark.height
 
 

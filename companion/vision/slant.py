@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from companion.table.deck import DeckProfile
-from companion.vision.fitting import CARD_COST, Fit, fit_cards
+from companion.vision.fitting import CARD_COST, PoseFit, fit_cards
 from companion.vision.inks import TOO_CLOSE, ink_distance
 from companion.vision.marks import Mark
 from companion.vision.plane import Plane, Sighting, fit_plane
@@ -82,9 +82,9 @@ def _try(plane: Plane, marks: Sequence[Mark], deck: DeckProfile) -> _Try:
     return _Try(plane, score, [_sighting(fit, lying, deck) for fit in _halves_joined(fits, deck)])
 
 
-def _halves_joined(fits: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
+def _halves_joined(fits: Sequence[PoseFit], deck: DeckProfile) -> list[PoseFit]:
     """An open card that looks too short or too narrow is fitted as two strips, but says most of the plane."""
-    cards: list[Fit] = []
+    cards: list[PoseFit] = []
     for fit in fits:
         joins = (
             (card, joined) for card in cards for rival in card.rivals if (joined := _join(rival, fit, deck))
@@ -94,7 +94,7 @@ def _halves_joined(fits: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
     return cards
 
 
-def _join(card: Fit, half: Fit, deck: DeckProfile) -> Fit | None:
+def _join(card: PoseFit, half: PoseFit, deck: DeckProfile) -> PoseFit | None:
     own = next(iter(card.marks.values()))
     places = np.array([complex(place.x, place.y) for place in deck.places])
     marks = dict(card.marks)
@@ -108,10 +108,10 @@ def _join(card: Fit, half: Fit, deck: DeckProfile) -> Fit | None:
         if not is_alike or misses.min() > 0.25 * deck.length or int(misses.argmin()) in marks:
             return None
         marks[int(misses.argmin())] = mark
-    return Fit(card.pose, marks, card.score + half.score)
+    return PoseFit(card.pose, marks, card.score + half.score)
 
 
-def _sighting(fit: Fit, lying: dict[Mark, tuple[Mark, float]], deck: DeckProfile) -> Sighting:
+def _sighting(fit: PoseFit, lying: dict[Mark, tuple[Mark, float]], deck: DeckProfile) -> Sighting:
     """`lying` leads from a flattened mark to the photo's, and says how much its line was stretched."""
     printed, seen = [], []
     for index, flat in fit.marks.items():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from companion.table.deck import DeckProfile, MarkPlace
-from companion.vision.fitting import Fit, refined
+from companion.vision.fitting import PoseFit, refined
 from companion.vision.marks import Mark
 
 # Two cards cannot each lie on top of the other.
@@ -14,7 +14,7 @@ _ROUNDS = 3
 _SAME_PLACE = 0.12
 
 
-def settle(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
+def settle(fitted: Sequence[PoseFit], deck: DeckProfile) -> list[PoseFit]:
     """Joins the fits that are one card, and gives each card the pose that agrees best with the others."""
     fits = _choose_rivals(_join_halves(fitted, deck), deck)
     for fit in sorted(fits, key=lambda fit: fit.score):
@@ -32,9 +32,9 @@ def settle(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
     return _turn_runs(_choose_rivals(fits, deck), deck)
 
 
-def _join_halves(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
+def _join_halves(fitted: Sequence[PoseFit], deck: DeckProfile) -> list[PoseFit]:
     """Two fits that each put their card in the same place by themselves are one card."""
-    fits: list[Fit] = []
+    fits: list[PoseFit] = []
     for fit in fitted:
         for index, other in enumerate(fits):
             same_place = abs(other.pose.local(fit.pose.at)) < _SAME_PLACE * deck.width
@@ -46,12 +46,12 @@ def _join_halves(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
     return fits
 
 
-def around(fit: Fit, fits: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
+def around(fit: PoseFit, fits: Sequence[PoseFit], deck: DeckProfile) -> list[PoseFit]:
     reach = 1.6 * deck.length * abs(fit.pose.turn)
     return [other for other in fits if other is not fit and abs(other.pose.at - fit.pose.at) < reach]
 
 
-def bare_places(fit: Fit, others: Sequence[Fit], deck: DeckProfile) -> list[int]:
+def bare_places(fit: PoseFit, others: Sequence[PoseFit], deck: DeckProfile) -> list[int]:
     """The places that have no mark, though no other card lies on them."""
     above = [other for other in others if _is_credible(other) and not _lies_under(other, fit, deck)]
     return [
@@ -62,12 +62,12 @@ def bare_places(fit: Fit, others: Sequence[Fit], deck: DeckProfile) -> list[int]
     ]
 
 
-def _is_credible(fit: Fit) -> bool:
+def _is_credible(fit: PoseFit) -> bool:
     """Lone or doubtful marks, such as a level card's numerals, must not vouch for each other."""
     return sum(mark.on_card for mark in fit.marks.values()) > 1.5
 
 
-def _turn_runs(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
+def _turn_runs(fitted: Sequence[PoseFit], deck: DeckProfile) -> list[PoseFit]:
     """Neighbouring strips that extend the wrong way agree with each other, so they turn only together."""
     fits = list(fitted)
     for index in range(len(fits)):
@@ -82,11 +82,13 @@ def _turn_runs(fitted: Sequence[Fit], deck: DeckProfile) -> list[Fit]:
     return fits
 
 
-def _merit(fits: Sequence[Fit], deck: DeckProfile) -> float:
+def _merit(fits: Sequence[PoseFit], deck: DeckProfile) -> float:
     return sum(fit.score - _misfit(fit, around(fit, fits, deck), deck) for fit in fits)
 
 
-def _choose_rivals(fitted: Sequence[Fit], deck: DeckProfile, held: Fit | None = None) -> list[Fit]:
+def _choose_rivals(
+    fitted: Sequence[PoseFit], deck: DeckProfile, held: PoseFit | None = None
+) -> list[PoseFit]:
     fits = list(fitted)
     for _ in range(_ROUNDS):
         before = list(fits)
@@ -100,18 +102,18 @@ def _choose_rivals(fitted: Sequence[Fit], deck: DeckProfile, held: Fit | None = 
     return fits
 
 
-def _misfit(fit: Fit, others: Sequence[Fit], deck: DeckProfile) -> float:
+def _misfit(fit: PoseFit, others: Sequence[PoseFit], deck: DeckProfile) -> float:
     conflicts = sum(_lies_under(fit, other, deck) and _lies_under(other, fit, deck) for other in others)
     bare = sum(deck.places[index] in deck.small_places for index in bare_places(fit, others, deck))
     return _CONFLICT_COST * conflicts + _BARE_PLACE_COST * bare
 
 
-def _lies_under(fit: Fit, other: Fit, deck: DeckProfile) -> bool:
+def _lies_under(fit: PoseFit, other: PoseFit, deck: DeckProfile) -> bool:
     """Whether a whole mark of the other card shows within this one's outline."""
     return any(mark.whole > 0.5 and fit.pose.covers(mark.at, deck, -2) for mark in other.marks.values())
 
 
-def _is_piece(fit: Fit, others: Sequence[Fit], deck: DeckProfile) -> bool:
+def _is_piece(fit: PoseFit, others: Sequence[PoseFit], deck: DeckProfile) -> bool:
     """Other cards' large marks, or what shows of them, can look like small ones."""
     large = [place for place in deck.places if place not in deck.small_places]
     owners = [other for other in others if len(other.marks) > 1]
@@ -122,7 +124,7 @@ def _is_piece(fit: Fit, others: Sequence[Fit], deck: DeckProfile) -> bool:
     return pieces >= max(1, sum(mark.clarity > 0.9 for mark in fit.marks.values()))
 
 
-def _joined(fit: Fit, other: Fit, deck: DeckProfile) -> Fit | None:
+def _joined(fit: PoseFit, other: PoseFit, deck: DeckProfile) -> PoseFit | None:
     """Both as one card, if this one's marks all lie at the other's empty places."""
     alike = all(_may_belong(mark, other) for mark in fit.marks.values())
     for card in other.rivals if alike and len(other.marks) > 1 else ():
@@ -135,17 +137,17 @@ def _joined(fit: Fit, other: Fit, deck: DeckProfile) -> Fit | None:
         # A stray mark must not drag a card into a pose that fits far worse.
         if len(homes) == len(fit.marks) and card.score + fit.score > other.score:
             marks = card.marks | homes
-            joined = Fit(refined(card.pose, marks, deck), marks, card.score + fit.score)
+            joined = PoseFit(refined(card.pose, marks, deck), marks, card.score + fit.score)
             joined.rivals.append(joined)
             return joined
     return None
 
 
-def _may_belong(mark: Mark, card: Fit) -> bool:
+def _may_belong(mark: Mark, card: PoseFit) -> bool:
     """Unless the card's clearest mark is clear, and this one whole and nothing like it."""
     clearest = max(card.marks.values(), key=lambda its: its.clarity)
     return clearest.clarity < 0.9 or mark.whole < 0.8 or float(mark.shapes @ clearest.shapes) > 0.02
 
 
-def _is_at(point: complex, card: Fit, place: MarkPlace, heights: float) -> bool:
+def _is_at(point: complex, card: PoseFit, place: MarkPlace, heights: float) -> bool:
     return abs(card.pose.local(point) - complex(place.x, place.y)) < heights * place.height

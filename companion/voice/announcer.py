@@ -9,7 +9,7 @@ from itertools import takewhile
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from companion.presenter.hub import Presenter
+from companion.presenter.presenter import Presenter
 from companion.presenter.views import SceneKind, Update
 from companion.store.settings import Settings
 from companion.voice.chimes import CHIMES, chime
@@ -94,13 +94,13 @@ class SpeechAnnouncer:
             if isinstance(news, threading.Event):
                 watchers.append(news)
             else:
-                busy = self._attend(news)
+                busy = self._handle(news)
             busy = busy or news is not None
             while watchers and not busy:
                 watchers.pop().set()
         self._follow_settings()
 
-    def _attend(self, news: _News | None) -> bool:
+    def _handle(self, news: _News | None) -> bool:
         """Without news it prepares a phrase, so that its line will start at once. False if it is idle."""
         try:
             self._follow_settings()

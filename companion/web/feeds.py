@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from companion.presenter import events
-from companion.presenter.hub import Presenter
+from companion.presenter.presenter import Presenter
 from companion.presenter.views import GameView, Update
 from companion.web.game_page import Json, game_json
 from companion.web.roles import Role

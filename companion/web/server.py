@@ -7,7 +7,7 @@ from concurrent.futures import Future
 
 from aiohttp import web
 
-from companion.presenter.hub import Presenter
+from companion.presenter.presenter import Presenter
 from companion.web.access import Access
 from companion.web.addresses import ListenAddress, listen_on
 from companion.web.box import SharedBox

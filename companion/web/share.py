@@ -4,7 +4,7 @@ import shutil
 import threading
 from typing import TYPE_CHECKING
 
-from companion.presenter.hub import Presenter
+from companion.presenter.presenter import Presenter
 from companion.presenter.share_control import Invitation, OwnWifi
 from companion.web import hotspot
 from companion.web.addresses import ListenAddress, authority, home_network_address

@@ -10,12 +10,12 @@ from aiohttp import web
 
 from companion.errors import BadInputError
 from companion.presenter.deck_photos import SHOT_BY_KEY
-from companion.presenter.hub import Presenter
+from companion.presenter.presenter import Presenter
 from companion.rules import parse_cards, parse_level
 from companion.web import photo_help
 from companion.web.access import Access
 from companion.web.box import SharedBox
-from companion.web.deck_lesson import DeckLesson
+from companion.web.deck_teaching import DeckTeaching
 from companion.web.feeds import Feed, Feeds
 from companion.web.files import page_files
 from companion.web.game_page import Json, picture_key
@@ -43,7 +43,7 @@ _POLICY = (
 )
 
 
-class _Hand(msgspec.Struct):
+class _HandRequest(msgspec.Struct):
     cards: list[str]
     level: str
 
@@ -56,7 +56,7 @@ class Site:
         self._presenter, self._box, self._access = presenter, box, access
         self._feeds, self._rate = Feeds(presenter), RateLimit()
         self._photo_jobs, self._hand_jobs = Jobs("photos"), Jobs("hands")
-        self._lesson = DeckLesson(box, self._photo_jobs)
+        self._lesson = DeckTeaching(box, self._photo_jobs)
         photos = partial(Uploads(LARGEST_PHOTO * 3 // 2).body, largest=LARGEST_PHOTO)
         commands = partial(Uploads(LARGEST_PHOTO).body, largest=LARGEST_COMMAND)
         self._actions = {
@@ -160,7 +160,7 @@ class Site:
         return await self._photo_jobs.run(partial(photo_help.read_hand, body, self._box.deck))
 
     async def _weigh_hand(self, _request: web.BaseRequest, body: bytes) -> Json:
-        hand, game = _decoded(body, _Hand), (await self._feed()).game
+        hand, game = _decoded(body, _HandRequest), (await self._feed()).game
         joker_groups = game is None or game.state.setup.house.joker_groups
         cards, level = parse_cards(" ".join(hand.cards)), parse_level(hand.level)
         return await self._hand_jobs.run(partial(photo_help.weigh_hand, cards, level, joker_groups))

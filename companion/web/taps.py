@@ -6,8 +6,8 @@ from aiohttp import web
 from msgspec import Struct
 
 from companion.presenter.commands import Command, PlayMove, playing
-from companion.presenter.hub import Presenter
 from companion.presenter.move_doubts import MoveDoubt, examine
+from companion.presenter.presenter import Presenter
 from companion.presenter.views import Form, GameView, Offer, SceneKind
 from companion.rules import moves
 from companion.rules.script import parse_move

@@ -1,10 +1,10 @@
 """What a correction costs, in words."""
 
-from companion.store.correcting import Cost
+from companion.store.correcting import CorrectionCost
 from companion.wording.language import _, ngettext
 
 
-def cost_text(cost: Cost) -> str:
+def cost_text(cost: CorrectionCost) -> str:
     moves = ngettext("{count} later move stops counting.", "{count} later moves stop counting.", cost.moves)
     rounds = ngettext(
         "{count} finished round loses its result.",

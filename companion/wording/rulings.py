@@ -1,15 +1,15 @@
 """The referee's fouls, questions, waiting and reminders in words."""
 
 from companion.referee.ruling import (
-    Do,
     Foul,
     Laying,
+    NamedField,
     Option,
     Piece,
     Question,
     Remedy,
+    RemedyKind,
     Reminder,
-    Signpost,
     Topic,
     Wait,
     Waiting,
@@ -72,10 +72,10 @@ def foul_reason_text(foul: Foul) -> str:
     return ""
 
 
-def signpost_text(signpost: Signpost) -> str:
+def named_field_text(named_field: NamedField) -> str:
     """A field by its sign and its distance."""
-    count = abs(signpost.ahead)
-    if signpost.ahead < 0:
+    count = abs(named_field.ahead)
+    if named_field.ahead < 0:
         text = ngettext(
             "\u201c{sign}\u201d, {count} field back", "\u201c{sign}\u201d, {count} fields back", count
         )
@@ -83,30 +83,30 @@ def signpost_text(signpost: Signpost) -> str:
         text = ngettext(
             "\u201c{sign}\u201d, {count} field on", "\u201c{sign}\u201d, {count} fields on", count
         )
-    return text.format(sign=action_name(signpost.action), count=count)
+    return text.format(sign=action_name(named_field.action), count=count)
 
 
 def remedy_text(remedy: Remedy) -> str:
-    if remedy.do is Do.MOVE_TOWER and not 0 < len(remedy.signposts) <= _MOST_FIELDS_LISTED:
+    if remedy.do is RemedyKind.MOVE_TOWER and not 0 < len(remedy.named_fields) <= _MOST_FIELDS_LISTED:
         return _("{player} puts the tower on a field that the dice reach.").format(player=remedy.player)
     unnamed = {
-        Do.TAKE_FROM_GROUP: _("Take back from the groups of {owner}: {cards}."),
-        Do.TAKE_SKIP: _("Take back the Skip that lies before {owner}."),
-        Do.RETURN_TO_GROUP: _("Put back into the groups of {owner}: {cards}."),
+        RemedyKind.TAKE_FROM_GROUP: _("Take back from the groups of {owner}: {cards}."),
+        RemedyKind.TAKE_SKIP: _("Take back the Skip that lies before {owner}."),
+        RemedyKind.RETURN_TO_GROUP: _("Put back into the groups of {owner}: {cards}."),
     }
     named = {
-        Do.MOVE_TOWER: _("{player} moves the tower from where it stands to {fields}."),
-        Do.TAKE_LEVEL: _("{player} takes the laid cards back into the hand."),
-        Do.TAKE_FROM_GROUP: _("{player} takes back from the groups of {owner}: {cards}."),
-        Do.TAKE_FROM_PILE: _("Take back from the pile of {owner}: {cards}."),
-        Do.TAKE_SKIP: _("{player} takes back the Skip that lies before {owner}."),
-        Do.RETURN_TO_GROUP: _("{player} puts back into the groups of {owner}: {cards}."),
+        RemedyKind.MOVE_TOWER: _("{player} moves the tower from where it stands to {fields}."),
+        RemedyKind.TAKE_LEVEL: _("{player} takes the laid cards back into the hand."),
+        RemedyKind.TAKE_FROM_GROUP: _("{player} takes back from the groups of {owner}: {cards}."),
+        RemedyKind.TAKE_FROM_PILE: _("Take back from the pile of {owner}: {cards}."),
+        RemedyKind.TAKE_SKIP: _("{player} takes back the Skip that lies before {owner}."),
+        RemedyKind.RETURN_TO_GROUP: _("{player} puts back into the groups of {owner}: {cards}."),
     }
     return (named if remedy.player else named | unnamed)[remedy.do].format(
         player=remedy.player,
         owner=remedy.owner,
         cards=card_names(remedy.cards),
-        fields=one_of(map(signpost_text, remedy.signposts)),
+        fields=one_of(map(named_field_text, remedy.named_fields)),
     )
 
 
@@ -138,8 +138,8 @@ def option_text(question: Question, option: Option) -> str:
     if question.topic is Topic.CARDS_LEFT and isinstance(option, int):
         cards = ngettext("{count} card", "{count} cards", option).format(count=option)
         return cards if option else _("None: went out")
-    signpost = next((each for each in question.signposts if each.field == option), None)
-    return signpost_text(signpost) if signpost else str(option)
+    named_field = next((each for each in question.named_fields if each.field == option), None)
+    return named_field_text(named_field) if named_field else str(option)
 
 
 def waiting_text(waiting: Waiting, state: State) -> str:
@@ -164,9 +164,9 @@ def waiting_text(waiting: Waiting, state: State) -> str:
 
 
 def reminder_text(reminder: Reminder) -> str:
-    if reminder.signpost:
+    if reminder.named_field:
         text = _("The tower of {player} belongs on {field}.")
-        return text.format(player=reminder.player, field=signpost_text(reminder.signpost))
+        return text.format(player=reminder.player, field=named_field_text(reminder.named_field))
     if reminder.piece is Piece.TOWER:
         text = _("The tower of {player} is on the wrong field.")
     elif reminder.wanted == WREATH:

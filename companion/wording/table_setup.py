@@ -1,40 +1,50 @@
 """Words for teaching a table, and for losing sight of its board."""
 
 from companion.table.layout import TableProfile
-from companion.table.layout_flaws import JOKER_FIELDS, Flaw, FlawKind
+from companion.table.layout_flaws import JOKER_FIELDS, LayoutFlaw, LayoutFlawKind
 from companion.wording.language import _, ngettext
 
 
-def describe(flaw: Flaw) -> str:
+def describe(flaw: LayoutFlaw) -> str:
     return {
-        FlawKind.FIELD_OUTSIDE: _("Field {0} lies outside the picture."),
-        FlawKind.LEVEL_OUTSIDE: _("Level field {0} lies outside the picture."),
-        FlawKind.FIELDS_OVERLAP: _("Fields {0} and {1} lie on each other."),
-        FlawKind.LEVEL_OVERLAPS: _("Level field {0} lies on another field."),
-        FlawKind.FIELDS_TOO_SMALL: _("The fields are too small in the picture. Bring the camera closer."),
-        FlawKind.SEAT_WITHOUT_ROOM: _("Seat {0} has hardly any room for cards."),
-        FlawKind.TRACK_JUMPS: _("Fields {0} and {1} lie far apart. Check their order."),
-        FlawKind.TRACK_ANTICLOCKWISE: _("The fields are numbered anticlockwise, but towers move clockwise."),
-        FlawKind.NO_ACTION: _("Field {0} has no action yet."),
-        FlawKind.JOKER_COUNT: _("The board has {expected} joker fields, but this track has {0}."),
-        FlawKind.SEAT_OUTSIDE: _("Seat {0} is out of view, so that player will play by touch."),
-        FlawKind.SEATS_OVERLAP: _("Seats {0} and {1} overlap, so cards there may go to the wrong player."),
-        FlawKind.SEATS_ANTICLOCKWISE: _("The seats are numbered anticlockwise, but turns go clockwise."),
-        FlawKind.PILE_OUTSIDE: _("A pile lies outside the picture, so its cards will not be seen."),
-        FlawKind.TRACK_UNSEEN: _("No fields show where the layout has them. Is it in this picture's pixels?"),
+        LayoutFlawKind.FIELD_OUTSIDE: _("Field {0} lies outside the picture."),
+        LayoutFlawKind.LEVEL_OUTSIDE: _("Level field {0} lies outside the picture."),
+        LayoutFlawKind.FIELDS_OVERLAP: _("Fields {0} and {1} lie on each other."),
+        LayoutFlawKind.LEVEL_OVERLAPS: _("Level field {0} lies on another field."),
+        LayoutFlawKind.FIELDS_TOO_SMALL: _(
+            "The fields are too small in the picture. Bring the camera closer."
+        ),
+        LayoutFlawKind.SEAT_WITHOUT_ROOM: _("Seat {0} has hardly any room for cards."),
+        LayoutFlawKind.TRACK_JUMPS: _("Fields {0} and {1} lie far apart. Check their order."),
+        LayoutFlawKind.TRACK_ANTICLOCKWISE: _(
+            "The fields are numbered anticlockwise, but towers move clockwise."
+        ),
+        LayoutFlawKind.NO_ACTION: _("Field {0} has no action yet."),
+        LayoutFlawKind.JOKER_COUNT: _("The board has {expected} joker fields, but this track has {0}."),
+        LayoutFlawKind.SEAT_OUTSIDE: _("Seat {0} is out of view, so that player will play by touch."),
+        LayoutFlawKind.SEATS_OVERLAP: _(
+            "Seats {0} and {1} overlap, so cards there may go to the wrong player."
+        ),
+        LayoutFlawKind.SEATS_ANTICLOCKWISE: _(
+            "The seats are numbered anticlockwise, but turns go clockwise."
+        ),
+        LayoutFlawKind.PILE_OUTSIDE: _("A pile lies outside the picture, so its cards will not be seen."),
+        LayoutFlawKind.TRACK_UNSEEN: _(
+            "No fields show where the layout has them. Is it in this picture's pixels?"
+        ),
     }[flaw.kind].format(*flaw.numbers, expected=JOKER_FIELDS)
 
 
-def how_to_mend(flaw: Flaw) -> str:
+def how_to_mend(flaw: LayoutFlaw) -> str:
     """On the touchscreen. Empty where `describe` says it already."""
     match flaw.kind:
-        case FlawKind.JOKER_COUNT | FlawKind.NO_ACTION:
+        case LayoutFlawKind.JOKER_COUNT | LayoutFlawKind.NO_ACTION:
             return _("Tap a field to change its action.")
-        case FlawKind.TRACK_ANTICLOCKWISE:
+        case LayoutFlawKind.TRACK_ANTICLOCKWISE:
             return _("Take a new picture, and tap the track clockwise.")
-        case FlawKind.FIELDS_TOO_SMALL | FlawKind.TRACK_UNSEEN:
+        case LayoutFlawKind.FIELDS_TOO_SMALL | LayoutFlawKind.TRACK_UNSEEN:
             return ""
-        case FlawKind.PILE_OUTSIDE:
+        case LayoutFlawKind.PILE_OUTSIDE:
             return _("Drag it into the picture.")
     if flaw.of_seating:
         return _("Drag the corners, or change the number of seats.")

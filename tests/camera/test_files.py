@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from companion.camera import files
-from companion.camera.protocol import CameraError, EndOfFramesError, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble, EndOfFramesError
 from companion.camera.sources import open_camera
 from companion.errors import BadInputError
 from companion.wording.camera import advice
@@ -49,7 +49,7 @@ def test_a_damaged_photo_does_not_end_its_folder(tmp_path, red_and_blue):
     camera = open_camera(tmp_path)
     with pytest.raises(CameraError) as caught:
         camera.frame()
-    assert caught.value.trouble is Trouble.UNREADABLE
+    assert caught.value.trouble is CameraTrouble.UNREADABLE
     assert "1.png: the file is empty" in advice(caught.value)
     assert camera.frame().name == "2.png"
 

@@ -9,7 +9,7 @@ import pytest
 
 from companion.camera import pi, pi_controls, reconnecting
 from companion.camera.pi import PiCamera
-from companion.camera.protocol import Trouble
+from companion.camera.protocol import CameraTrouble
 from companion.camera.sources import open_camera
 from tests.camera.conftest import assert_alike, trouble_of
 from tests.camera.optics import assert_well_exposed, bare_table, with_cards
@@ -53,7 +53,7 @@ def test_all_is_held_once_settled_and_exposure_spans_whole_flickers(sensor, main
     assert sensor.exposure == pytest.approx(RIGHT_EXPOSURE, rel=0.02)
 
 
-def test_a_hand_changes_nothing_but_a_lamp_settles_it_again(sensor):
+def test_an_arm_changes_nothing_but_a_lamp_settles_it_again(sensor):
     camera = PiCamera()
     table, settled = sensor.scene.copy(), sensor.exposure
     sensor.scene[:, :400] = 250
@@ -76,7 +76,7 @@ def test_a_loose_cable_and_back(sensor):
     camera = open_camera("picamera")
     camera.frame()
     sensor.hangs = True
-    assert [trouble_of(camera.frame), trouble_of(camera.frame)] == [Trouble.HANGING] * 2
+    assert [trouble_of(camera.frame), trouble_of(camera.frame)] == [CameraTrouble.HANGING] * 2
     sensor.camera.cancel_all_and_flush.assert_called()
     sensor.camera.stop.assert_not_called()
     sensor.hangs = False
@@ -87,20 +87,20 @@ def test_a_loose_cable_and_back(sensor):
 
 def test_what_goes_wrong_on_opening(sensor):
     sensor.camera.configure.side_effect = OSError(errno.ENOMEM, "Cannot allocate memory")
-    assert trouble_of(PiCamera) is Trouble.NO_MEMORY
+    assert trouble_of(PiCamera) is CameraTrouble.NO_MEMORY
     sensor.camera.close.assert_called_once()
 
     # As picamera2 up to 0.3.34 raises it.
     busy = RuntimeError("Camera __init__ sequence did not complete.")
     busy.__context__ = RuntimeError("Failed to acquire camera: Device or resource busy")
-    for error, trouble in [(busy, Trouble.BUSY), (IndexError(), Trouble.MISSING)]:
+    for error, trouble in [(busy, CameraTrouble.BUSY), (IndexError(), CameraTrouble.MISSING)]:
         sensor.camera_class.side_effect = error
         assert trouble_of(PiCamera) is trouble
 
     sensor.camera_class.side_effect = None
     for cameras in ([], [{"Id": "/base/scb/pcie/usb@0,0-1.2:1.0-046d:0825", "Num": 0}]):
         sensor.camera_class.global_camera_info.return_value = cameras
-        assert trouble_of(PiCamera) is Trouble.MISSING
+        assert trouble_of(PiCamera) is CameraTrouble.MISSING
 
 
 def test_the_real_class_on_a_busy_camera_is_retried_without_using_up_files(library, monkeypatch, caplog):
@@ -117,14 +117,14 @@ def test_the_real_class_on_a_busy_camera_is_retried_without_using_up_files(libra
         return len(list(Path("/proc/self/fd").iterdir()))
 
     before = open_files()
-    assert {trouble_of(PiCamera) for _ in range(20)} == {Trouble.BUSY}
+    assert {trouble_of(PiCamera) for _ in range(20)} == {CameraTrouble.BUSY}
     assert open_files() <= before
     assert not caplog.records
 
 
 def test_without_the_library(monkeypatch):
     monkeypatch.setitem(sys.modules, "picamera2", None)
-    assert trouble_of(PiCamera) is Trouble.NO_LIBRARY
+    assert trouble_of(PiCamera) is CameraTrouble.NO_LIBRARY
 
 
 def test_a_large_sensor_is_binned_rather_than_cropped():

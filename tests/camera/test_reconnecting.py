@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from companion.camera import reconnecting
-from companion.camera.protocol import CameraError, Frame, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble, Frame
 from companion.camera.reconnecting import ReconnectingCamera
 from companion.wording.camera import advice
 from tests.camera.conftest import trouble_of
@@ -51,9 +51,9 @@ def stuck(monkeypatch):
 
 def test_a_missing_and_then_busy_camera_is_retried_with_pauses():
     device = Device()
-    camera = plugged_in_turn(CameraError(Trouble.MISSING), CameraError(Trouble.BUSY), device)
+    camera = plugged_in_turn(CameraError(CameraTrouble.MISSING), CameraError(CameraTrouble.BUSY), device)
     start = time.monotonic()
-    assert [trouble_of(camera.frame), trouble_of(camera.frame)] == [Trouble.MISSING, Trouble.BUSY]
+    assert [trouble_of(camera.frame), trouble_of(camera.frame)] == [CameraTrouble.MISSING, CameraTrouble.BUSY]
     assert camera.frame().seconds == 7
     assert time.monotonic() - start >= 2 * reconnecting.RETRY_SECONDS
     assert camera.description == "a test camera"
@@ -63,8 +63,11 @@ def test_a_missing_and_then_busy_camera_is_retried_with_pauses():
 
 def test_a_capture_that_never_returns_is_abandoned(stuck):
     hanging = Device(stuck.wait)
-    camera = plugged_in_turn(hanging, CameraError(Trouble.BUSY), Device())
-    assert [trouble_of(camera.frame), trouble_of(camera.frame)] == [Trouble.HANGING, Trouble.HANGING]
+    camera = plugged_in_turn(hanging, CameraError(CameraTrouble.BUSY), Device())
+    assert [trouble_of(camera.frame), trouble_of(camera.frame)] == [
+        CameraTrouble.HANGING,
+        CameraTrouble.HANGING,
+    ]
     assert camera.frame().seconds == 7
     stuck.set()
     assert hanging.closed.wait(10)
@@ -73,7 +76,7 @@ def test_a_capture_that_never_returns_is_abandoned(stuck):
 def test_stuck_threads_do_not_pile_up(stuck):
     opened = []
     camera = ReconnectingCamera(lambda: opened.append(1) or Device(stuck.wait), "auto")
-    assert {trouble_of(camera.frame) for _ in range(6)} == {Trouble.HANGING}
+    assert {trouble_of(camera.frame) for _ in range(6)} == {CameraTrouble.HANGING}
     assert len(opened) == reconnecting.MOST_STUCK
 
 
@@ -88,12 +91,12 @@ def test_any_error_of_a_driver_becomes_advice_and_closes_the_camera():
 
 
 def test_an_evening_without_a_camera_is_logged_once(caplog):
-    camera = plugged_in_turn(*[CameraError(Trouble.MISSING)] * 5)
+    camera = plugged_in_turn(*[CameraError(CameraTrouble.MISSING)] * 5)
     for _ in range(5):
         trouble_of(camera.frame)
     assert len(caplog.records) == 1
 
 
-@pytest.mark.parametrize("trouble", Trouble)
+@pytest.mark.parametrize("trouble", CameraTrouble)
 def test_every_trouble_has_a_cause_and_a_remedy(trouble):
     assert advice(CameraError(trouble, "{detail}")).count(".") >= 2

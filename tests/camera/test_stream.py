@@ -8,7 +8,7 @@ import pytest
 from companion.camera import mjpeg, stream
 from companion.camera.address import hide_passwords, parse_address
 from companion.camera.mjpeg import jpegs_in
-from companion.camera.protocol import CameraError, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble
 from companion.camera.sources import open_camera
 from companion.errors import BadInputError
 from companion.store.settings import Settings, save_settings
@@ -57,13 +57,13 @@ def test_a_dropped_and_a_silent_connection_are_made_again(phone, red_and_blue, m
     camera = open_camera(phone.url)
     camera.frame()
     phone.serving = False
-    assert trouble_of(until_trouble) is Trouble.UNREACHABLE
+    assert trouble_of(until_trouble) is CameraTrouble.UNREACHABLE
     phone.serving = True
     camera.frame()
     with monkeypatch.context() as patch:
         patch.setattr(stream, "SILENT_SECONDS", 0.05)
         phone.jpeg = None
-        assert trouble_of(until_trouble) is Trouble.UNREACHABLE
+        assert trouble_of(until_trouble) is CameraTrouble.UNREACHABLE
     phone.jpeg = encoded(red_and_blue)
     assert_alike(camera.picture(), red_and_blue)
 
@@ -81,11 +81,11 @@ def test_a_password_as_it_is_or_escaped(phone, scheme, password, escape):
 @pytest.mark.parametrize(
     ("login", "path", "scheme", "trouble"),
     [
-        ("ann:s3cret1@", "/video", "Basic", Trouble.PASSWORD),
-        ("ann:s3cret1@", "/video", "Digest", Trouble.PASSWORD),
-        ("", "/video?pwd=s3cret", "Basic", Trouble.PASSWORD),
-        ("ann:s3cret@", "/", "Basic", Trouble.NO_STREAM),
-        ("ann:s3cret@", "/no such?x=s3cret", "Basic", Trouble.NO_STREAM),
+        ("ann:s3cret1@", "/video", "Basic", CameraTrouble.PASSWORD),
+        ("ann:s3cret1@", "/video", "Digest", CameraTrouble.PASSWORD),
+        ("", "/video?pwd=s3cret", "Basic", CameraTrouble.PASSWORD),
+        ("ann:s3cret@", "/", "Basic", CameraTrouble.NO_STREAM),
+        ("ann:s3cret@", "/no such?x=s3cret", "Basic", CameraTrouble.NO_STREAM),
     ],
 )
 def test_each_trouble_is_named_without_the_password(phone, caplog, login, path, scheme, trouble):
@@ -102,13 +102,13 @@ def test_each_trouble_is_named_without_the_password(phone, caplog, login, path, 
 def test_a_phone_that_is_off(phone):
     phone.shutdown()
     phone.server_close()
-    assert trouble_of(open_camera(phone.url).frame) is Trouble.UNREACHABLE
+    assert trouble_of(open_camera(phone.url).frame) is CameraTrouble.UNREACHABLE
 
 
 def test_frames_that_claim_a_gigapixel_are_not_decoded(phone):
     size = phone.jpeg.index(b"\xff\xc0") + 5
     phone.jpeg = phone.jpeg[:size] + struct.pack(">HH", 30_000, 30_000) + phone.jpeg[size + 4 :]
-    assert trouble_of(open_camera(phone.url).frame) is Trouble.NO_STREAM
+    assert trouble_of(open_camera(phone.url).frame) is CameraTrouble.NO_STREAM
 
 
 def test_the_commands_use_it_and_never_print_its_password(phone, level8):

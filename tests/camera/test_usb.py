@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from companion.camera import sources, usb
-from companion.camera.protocol import CameraError, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble
 from companion.camera.sources import open_camera
 from companion.camera.usb import UsbCamera
 from tests.camera.conftest import assert_alike, trouble_of
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("impatient")
 @pytest.fixture
 def webcam(tmp_path, monkeypatch, red_and_blue):
     def no_module(mains_hz):
-        raise CameraError(Trouble.NO_LIBRARY)
+        raise CameraError(CameraTrouble.NO_LIBRARY)
 
     webcam = Webcam(tmp_path, cv2.resize(red_and_blue, SIZE))
     monkeypatch.setattr(usb, "DEVICES", tmp_path)
@@ -56,7 +56,10 @@ def test_unplugged_and_back(webcam):
     camera = open_camera("usb")
     camera.frame()
     webcam.node.unlink()
-    assert [trouble_of(camera.frame), trouble_of(camera.frame)] == [Trouble.MISSING, Trouble.MISSING]
+    assert [trouble_of(camera.frame), trouble_of(camera.frame)] == [
+        CameraTrouble.MISSING,
+        CameraTrouble.MISSING,
+    ]
     webcam.node.touch()
     camera.frame()
     assert camera.description == "Acme Cam"
@@ -64,14 +67,14 @@ def test_unplugged_and_back(webcam):
 
 def test_busy(webcam):
     webcam.busy = True
-    assert trouble_of(open_camera("usb").frame) is Trouble.BUSY
+    assert trouble_of(open_camera("usb").frame) is CameraTrouble.BUSY
 
 
 def test_neither_a_silent_webcam_nor_a_codec_is_called_busy(webcam):
     webcam.stalls = True
-    assert trouble_of(open_camera("usb").frame) is Trouble.HANGING
+    assert trouble_of(open_camera("usb").frame) is CameraTrouble.HANGING
     webcam.node.with_name("video10").touch()
-    assert trouble_of(open_camera("usb:10").frame) is Trouble.MISSING
+    assert trouble_of(open_camera("usb:10").frame) is CameraTrouble.MISSING
 
 
 def test_cards_on_a_dark_table_are_exposed_for_and_a_sleeve_changes_nothing(webcam):
@@ -112,6 +115,6 @@ def test_a_webcam_that_cannot_be_held_keeps_its_automatics(webcam, has_controls)
 
 def test_only_on_a_pi_is_a_missing_picamera2_blamed(webcam):
     webcam.link.unlink()
-    assert trouble_of(open_camera("auto").frame) is Trouble.MISSING
+    assert trouble_of(open_camera("auto").frame) is CameraTrouble.MISSING
     sources.BOARD_MODEL.write_bytes(b"Raspberry Pi 5 Model B Rev 1.0\0")
-    assert trouble_of(open_camera("auto").frame) is Trouble.NO_LIBRARY
+    assert trouble_of(open_camera("auto").frame) is CameraTrouble.NO_LIBRARY

@@ -13,7 +13,7 @@ from companion.table.outlines import disc
 from companion.table.table_view import TableView
 
 WHITE = np.full((300, 400, 3), 255, np.uint8)
-ZONE, HAND = disc((150, 150), 100), disc((150, 150), 30)
+ZONE, ARM = disc((150, 150), 100), disc((150, 150), 30)
 
 
 def test_only_the_newest_pictures_of_fouls_are_kept(tmp_path):
@@ -21,26 +21,26 @@ def test_only_the_newest_pictures_of_fouls_are_kept(tmp_path):
     assert sorted(tmp_path.iterdir()) == paths[5:]
 
 
-def test_a_picture_of_a_foul_blanks_the_hand():
+def test_a_picture_of_a_foul_blanks_the_arm():
     foul = Foul("Ann", moves.Pass(), refusals.NotLaid("Ann"), (), culprits=(ZONE,))
-    shown = picture_of(foul, WHITE, TableView(hidden=(HAND,))).picture
+    shown = picture_of(foul, WHITE, TableView(hidden=(ARM,))).picture
     height, width = shown.shape[:2]
     assert (tuple(shown[height // 2, width // 2]), shown[10, 10, 0]) == (BLANK, 255)
     assert WHITE.min() == 255
 
 
 def test_the_picture_of_the_table_is_given_out_only_blanked():
-    shown = blanked_table(WHITE, TableView(hidden=(HAND,))).picture
+    shown = blanked_table(WHITE, TableView(hidden=(ARM,))).picture
     assert (tuple(shown[150, 150]), shown[10, 10, 0], WHITE.min()) == (BLANK, 255, 255)
-    small = blanked_table(WHITE, TableView(hidden=(HAND,)), 200)
+    small = blanked_table(WHITE, TableView(hidden=(ARM,)), 200)
     assert (tuple(small.picture[75, 75]), small.picture.shape[1], small.size) == (BLANK, 200, (400, 300))
 
 
-def test_a_recording_shows_the_zones_without_the_hands(tmp_path):
-    Recorder(tmp_path, "edition cards\n").add(WHITE, TableView(hidden=(HAND,)), [ZONE])
+def test_a_recording_shows_the_zones_without_the_arms(tmp_path):
+    Recorder(tmp_path, "edition cards\n").add(WHITE, TableView(hidden=(ARM,)), [ZONE])
     [frame] = tmp_path.glob("*.jpg")
-    hand, zone, outside = cv2.imread(str(frame))[150, [150, 220, 350], 0]
-    assert (hand, zone, outside) == pytest.approx((BLANK[0], 255, OUTSIDE[0]), abs=3)
+    arm, zone, outside = cv2.imread(str(frame))[150, [150, 220, 350], 0]
+    assert (arm, zone, outside) == pytest.approx((BLANK[0], 255, OUTSIDE[0]), abs=3)
 
 
 def test_a_recording_stops_at_its_size_limit(tmp_path):

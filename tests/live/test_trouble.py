@@ -7,18 +7,18 @@ import time
 
 import pytest
 
-from companion.camera.protocol import CameraError, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble
 from companion.referee.referee import Referee
 from companion.rules import moves
 from companion.store import game_tables
-from companion.store.games import TroubleKind
+from companion.store.games import StoreTroubleKind
 from companion.vision.table.reader import TableReader
 
 
 def test_the_camera_is_unplugged_and_comes_back(evening):
-    evening.camera.error = CameraError(Trouble.MISSING)
+    evening.camera.error = CameraError(CameraTrouble.MISSING)
     evening.put("Ann", "r1")
-    assert evening.now.camera_error.trouble is Trouble.MISSING
+    assert evening.now.camera_error.trouble is CameraTrouble.MISSING
     evening.live.play(moves.Discard((None,)), evening.now.state_id)
     assert evening.saved == "discard ?"
     evening.put("Ben", "g1")
@@ -53,7 +53,7 @@ def test_a_full_disk_is_named_and_the_game_is_saved_once_there_is_room(evening, 
         full.setattr(game_tables, "append", database_full)
         evening.lay("Ann", "r3 g4 b5", "y10 o11 v13")
         evening.put("Ann", "r1")
-        assert evening.now.storage_trouble.kind is TroubleKind.DISK_FULL
+        assert evening.now.storage_trouble.kind is StoreTroubleKind.DISK_FULL
         assert (evening.log, evening.saved, evening.now.failure) == ("discard r1", "", None)
         assert evening.now.pictures
         assert not list(home.glob("fouls/*"))

@@ -4,7 +4,7 @@ import pytest
 
 from companion.live.loop import Live
 from companion.presenter.commands import PlayMove
-from companion.presenter.hub import Presenter
+from companion.presenter.presenter import Presenter
 from companion.rules import parse_script
 
 # Only a thread that has died takes this long.

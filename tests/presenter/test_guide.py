@@ -31,7 +31,7 @@ def test_without_a_tap_no_lesson_comes_twice(edition, first, never):
 
 
 def test_a_tap_brings_the_next_lesson_and_a_doubled_tap_skips_none(presenter, front):
-    presenter.behave(Manner(guided=True, explained=("deal", "goal")))
+    presenter.set_manner(Manner(guided=True, explained=("deal", "goal")))
     front.start(BOARD)
     assert front.game.tip is None
     front.play("roll 2 2")
@@ -43,9 +43,9 @@ def test_a_tap_brings_the_next_lesson_and_a_doubled_tap_skips_none(presenter, fr
 
 
 def test_it_can_be_switched_off_and_begun_anew(presenter, front):
-    presenter.behave(Manner(guided=True))
+    presenter.set_manner(Manner(guided=True))
     presenter.send(front.game.tip.offer.command)
-    presenter.behave(Manner())
+    presenter.set_manner(Manner())
     assert front.game.tip is None
-    presenter.behave(Manner(guided=True))
+    presenter.set_manner(Manner(guided=True))
     assert front.game.tip.title == "Dealing"

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 from msgspec import structs
 
-from companion.camera.protocol import CameraError, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble
 from companion.presenter import commands, events
 from companion.referee.ruling import Foul, Laying, Question, Ruling, Topic
 from companion.rules import Action, apply, moves, parse_cards, parse_level, write_move
@@ -99,7 +99,7 @@ def test_what_stands_is_told_once_and_travels_as_json(presenter, front):
         ruling=Ruling(state, fouls=(foul,), question=question),
         questions=(question,),
         watching=True,
-        camera_error=CameraError(Trouble.MISSING),
+        camera_error=CameraError(CameraTrouble.MISSING),
     )
     for _ in range(2):
         presenter.follow(replace(standing))

@@ -6,8 +6,8 @@ import pytest
 
 from companion.presenter import commands
 from companion.presenter.situation import Manner
-from companion.referee.ruling import Do, Foul, Piece, Remedy, Reminder, Ruling
-from companion.referee.signposts import signposts
+from companion.referee.field_names import name_fields
+from companion.referee.ruling import Foul, Piece, Remedy, RemedyKind, Reminder, Ruling
 from companion.rules import apply, moves, parse_cards
 from tests.presenter.conftest import BOARD, CARDS
 
@@ -77,7 +77,10 @@ def test_a_tower_s_foul_counts_only_from_where_it_stands(presenter, front, playe
     state, wrong = front.game.state, moves.MoveTo(9)
     name, refusal = state.current.name, apply(state, wrong)
     remedy = Remedy(
-        Do.MOVE_TOWER, name, fields=refusal.reached, signposts=signposts(state, 9, refusal.reached)
+        RemedyKind.MOVE_TOWER,
+        name,
+        fields=refusal.reached,
+        named_fields=name_fields(state, 9, refusal.reached),
     )
     ruling = Ruling(state, fouls=(Foul(name, wrong, refusal, (remedy,)),))
     presenter.follow(replace(presenter.snapshot, ruling=ruling))
@@ -89,8 +92,8 @@ def test_a_tower_s_foul_counts_only_from_where_it_stands(presenter, front, playe
 
 def test_a_foul_leaves_the_turn_in_the_headline_and_is_a_hint_at_a_gentle_table(presenter, front):
     state, wrong = front.game.state, moves.Lay((parse_cards("r1 r2 r3"), parse_cards("b4 b5 b9")))
-    foul = Foul("Ann", wrong, apply(state, wrong), (Remedy(Do.TAKE_LEVEL, "Ann"),))
-    presenter.behave(Manner(gentle=True))
+    foul = Foul("Ann", wrong, apply(state, wrong), (Remedy(RemedyKind.TAKE_LEVEL, "Ann"),))
+    presenter.set_manner(Manner(gentle=True))
     front.catch_up()
     presenter.follow(
         replace(presenter.snapshot, ruling=Ruling(apply(state, moves.Discard((None,))), fouls=(foul,)))
@@ -109,7 +112,7 @@ def test_the_ladder_has_the_goal_and_the_head_starts(front):
 
 @pytest.mark.parametrize(("levels_only", "then"), [(False, "level_to_ask"), (True, "levels_only")])
 def test_an_unknown_level_is_asked_for_once_a_round(presenter, front, levels_only, then):
-    presenter.behave(Manner(levels_only=levels_only))
+    presenter.set_manner(Manner(levels_only=levels_only))
     front.start(UNKNOWN_LEVELS)
     assert (front.game.scene, front.game.level_question.number) == ("level_to_ask", 1)
     presenter.send(commands.PutOffLevel(front.game.revision, 2, 1))
@@ -128,9 +131,9 @@ def test_the_referee_rests_in_a_pause_with_levels_only_and_while_the_camera_is_b
     presenter.send(commands.SetPaused(front.game.revision, True))
     assert (rests(), front.game.scene, front.game.offers) == (True, "pause", ())
     presenter.pause(False)
-    presenter.behave(Manner(levels_only=True))
+    presenter.set_manner(Manner(levels_only=True))
     assert rests()
-    presenter.behave(Manner())
+    presenter.set_manner(Manner())
     for borrowed, resting in ((True, True), (True, True), (False, True), (False, False)):
         presenter.borrow_camera(borrowed)
         assert rests() == resting

@@ -6,7 +6,7 @@ from itertools import count
 
 from companion.referee.referee import Referee
 from companion.rules import parse_card, parse_cards, parse_script, write_move
-from companion.sim.scene import Arm, Discard, LaidGroup, Scene, SeatScene, Spot, Where
+from companion.sim.scene import Arm, LaidGroup, PileCard, Scene, SeatScene, SpotKind, TableSpot
 from companion.sim.views import ViewMaker, changed_spots
 
 CARDS = """
@@ -60,14 +60,14 @@ class Players(ABC):
         self.change(seats=tuple(seats))
 
     def put(self, owner, *cards):
-        thrown = (Discard(parse_card(card), next(self._throws)) for card in cards)
+        thrown = (PileCard(parse_card(card), next(self._throws)) for card in cards)
         self.change_seat(owner, pile=(*self.seat(owner).pile, *thrown))
 
     def take(self, owner):
         self.change_seat(owner, pile=self.seat(owner).pile[:-1])
 
     def draw(self):
-        self.change(arms=(Arm(0, Spot(Where.DRAW)),))
+        self.change(arms=(Arm(0, TableSpot(SpotKind.DRAW)),))
         self.change(arms=())
 
     def lay(self, owner, *groups):

@@ -4,7 +4,7 @@ import pytest
 
 from companion.referee.ruling import Topic, Wait
 from companion.rules import parse_card
-from companion.sim.scene import Arm, Spot, Where
+from companion.sim.scene import Arm, SpotKind, TableSpot
 from companion.table.view import Reading
 from tests.referee.tables import BOARD, CARDS, Table, after_a_lap, overlooking, reading
 
@@ -15,7 +15,7 @@ def clearly(card):
 
 def test_glare_wipes_out_a_card_and_nothing_is_guessed():
     table = Table(CARDS)
-    table.change(glare=(Spot(Where.GROUP, 0, 0),))
+    table.change(glare=(TableSpot(SpotKind.GROUP, 0, 0),))
     table.lay("Ann", "r3 g4 b5", "y10 o11 v12")
     waiting = table.ruling.waiting
     assert (waiting.what, len(waiting.place)) == (Wait.UNCLEAR_CARD, 1)
@@ -130,10 +130,10 @@ def test_a_discard_and_the_next_draw_with_no_still_frame_between():
     assert (table.log, table.quiet) == ("discard r1; take Cy; discard g1", True)
 
 
-def test_a_hand_rests_on_a_group():
+def test_an_arm_rests_on_a_group():
     table = after_a_lap()
     before = table.ruling
-    table.change(arms=(Arm(1, Spot(Where.GROUP, 0, 1)),))
+    table.change(arms=(Arm(1, TableSpot(SpotKind.GROUP, 0, 1)),))
     table.rest(10)
     assert table.ruling == before
     table.change(arms=())

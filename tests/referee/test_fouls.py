@@ -2,9 +2,9 @@
 
 import pytest
 
-from companion.referee.ruling import Do
+from companion.referee.ruling import RemedyKind
 from companion.rules import faults, parse_cards, refusals
-from companion.sim.scene import Arm, Lie, Spot, Where
+from companion.sim.scene import Arm, Lie, SpotKind, TableSpot
 from tests.referee.tables import BOARD, CARDS, Table, after_a_lap
 
 
@@ -78,7 +78,7 @@ def test_a_wrong_level_is_called_on_the_discard(groups, fault):
     assert not table.fouls
     table.put("Ann", "r1")
     assert isinstance(table.foul.refusal, fault)
-    assert [remedy.do for remedy in table.foul.remedies] == [Do.TAKE_LEVEL]
+    assert [remedy.do for remedy in table.foul.remedies] == [RemedyKind.TAKE_LEVEL]
     table.lay("Ann")
     assert (table.ruling.fouls, table.log, len(table.fouls)) == ((), "discard r1", 1)
 
@@ -100,7 +100,7 @@ def test_a_wrong_level_is_called_on_a_tap():
 
 def test_a_partial_level_is_called_beside_a_resting_forearm():
     table = Table(CARDS)
-    table.change(arms=(Arm(0, Spot(Where.SEAT, 0)),))
+    table.change(arms=(Arm(0, TableSpot(SpotKind.SEAT, 0)),))
     table.rest(2)
     table.draw()
     table.lay("Ann", "r3 g4 b5")
@@ -108,10 +108,10 @@ def test_a_partial_level_is_called_beside_a_resting_forearm():
     assert isinstance(table.foul.refusal, faults.MissingPart)
 
 
-def test_a_level_is_not_partial_while_a_hand_may_hide_the_rest():
+def test_a_level_is_not_partial_while_an_arm_may_hide_the_rest():
     table = Table(CARDS)
     table.lay("Ann", "r3 g4 b5")
-    table.change(arms=(Arm(0, Spot(Where.GROUP, 0, 1)),))
+    table.change(arms=(Arm(0, TableSpot(SpotKind.GROUP, 0, 1)),))
     table.lay("Ann", "r3 g4 b5", "y10 o11 v12")
     table.put("Ann", "r1")
     table.change(arms=())

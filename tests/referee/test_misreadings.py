@@ -5,7 +5,7 @@ from itertools import count
 
 from companion.referee.ruling import Wait
 from companion.rules import parse_card, parse_cards, refusals, write_move
-from companion.sim.scene import Lie, Spot, Where
+from companion.sim.scene import Lie, SpotKind, TableSpot
 from companion.table.table_view import LyingDie
 from companion.table.view import Reading, SeenCard, SeenDie
 from tests.referee.tables import BOARD, CARDS, Table, after_a_lap
@@ -99,7 +99,7 @@ def test_a_pile_that_was_covered_before_the_level_was_laid_hid_no_discard():
     table = Table(CARDS)
     for name, card in (("Ann", "r2"), ("Ben", "g2"), ("Cy", "b2")):
         table.put(name, card)
-    table.change(glasses=(Spot(Where.PILE, 0),))
+    table.change(glasses=(TableSpot(SpotKind.PILE, 0),))
     table.look()
     table.change(glasses=())
     table.lay("Ann", "r3 g4 b5", "y10 o11 v12")
@@ -164,7 +164,7 @@ def test_a_joker_that_is_added_where_another_groups_joker_lay_is_new():
 
 def test_a_card_soon_after_a_discard_that_was_seen_late_is_the_next_players():
     table = after_a_lap()
-    table.change(glasses=(Spot(Where.PILE, 0),))
+    table.change(glasses=(TableSpot(SpotKind.PILE, 0),))
     table.put("Ann", "r2")
     table.draw()
     table.rest(5)
@@ -177,7 +177,7 @@ def test_a_card_soon_after_a_discard_that_was_seen_late_is_the_next_players():
 def test_a_level_that_stays_half_hidden_after_its_turn_is_waited_for():
     table = Table(CARDS)
     table.lay("Ann", "r3 g4 b5")
-    table.change(glasses=(Spot(Where.GROUP, 0, 1),))
+    table.change(glasses=(TableSpot(SpotKind.GROUP, 0, 1),))
     table.lay("Ann", "r3 g4 b5", "y10 o11 v12")
     table.put("Ann", "r1")
     assert (table.ruling.waiting.what, table.ruling.waiting.player) == (Wait.UNCLEAR_CARD, "Ann")

@@ -4,7 +4,7 @@ import pytest
 
 from companion.referee.ruling import Wait
 from companion.rules import parse_card, parse_cards
-from companion.sim.scene import Discard, Lie
+from companion.sim.scene import Lie, PileCard
 from tests.referee.tables import BOARD, CARDS, Table, after_a_lap
 
 
@@ -62,7 +62,7 @@ def test_an_old_discard_that_lay_exactly_under_the_taken_one_is_no_misreading():
     table = after_a_lap()
     [old] = table.seat("Ann").pile
     table.put("Ann", "r2")
-    table.change_seat("Ann", pile=(old, Discard(parse_card("r2"), old.throw)))
+    table.change_seat("Ann", pile=(old, PileCard(parse_card("r2"), old.throw)))
     table.take("Ann")
     table.put("Ben", "g2")
     assert table.log.endswith("discard r2; take Ann; discard g2")

@@ -12,7 +12,7 @@ from companion.live.recording import OUTSIDE, Recorder
 from companion.live.watcher import Watcher
 from companion.referee.referee import Referee
 from companion.rules import parse_cards, parse_script, write_move
-from companion.sim.scene import Arm, Spot, Where
+from companion.sim.scene import Arm, SpotKind, TableSpot
 from companion.store.profiles import load_deck
 from companion.vision.table.reader import TableReader
 from tests.referee.tables import BOARD, Players
@@ -98,7 +98,7 @@ def test_a_hundred_noisy_frames_bring_no_reading(table):
 
 def test_cards_in_a_passing_hand_are_neither_judged_nor_stored(table, tmp_path):
     without = table.reader.picture.copy()
-    table.change(arms=(Arm(1, Spot(Where.GROUP, 1), parse_cards("r1 r2 g12 y14")),))
+    table.change(arms=(Arm(1, TableSpot(SpotKind.GROUP, 1), parse_cards("r1 r2 g12 y14")),))
     assert not (table.view.seats[1].groups or table.view.seats[1].lone or table.view.elsewhere)
     Recorder(tmp_path, "").add(table.reader.picture, table.view, table.reader.zones())
     recorded = cv2.imread(str(next(tmp_path.glob("*.jpg"))))

@@ -9,7 +9,7 @@ import pytest
 from companion.live.session import Session
 from companion.referee.ruling import Topic
 from companion.rules import parse_card, write_move
-from companion.sim.scene import Spot, Where
+from companion.sim.scene import SpotKind, TableSpot
 from companion.store.games import GameStore
 from tests.referee.tables import BOARD, CARDS, Table, overlooking
 
@@ -69,7 +69,7 @@ def misfit_and_who_added(table):
     assert table.foul.player == "Ben"
     table.put("Cy", "b1")
     table.lay("Ann", *LEVEL)
-    table.change(glasses=(Spot(Where.GROUP, 0, 0),))
+    table.change(glasses=(TableSpot(SpotKind.GROUP, 0, 0),))
     table.lay("Ann", "r3 g4 b5 o6", LEVEL[1])
     table.put("Ann", "r14")
     table.put("Ben", "g14")
@@ -92,7 +92,7 @@ def misplaced_tower(table):
 
 def level_that_was_never_accepted(table):
     table.misread = overlooking("v12")
-    table.change(glasses=(Spot(Where.GROUP, 0, 2),))
+    table.change(glasses=(TableSpot(SpotKind.GROUP, 0, 2),))
     table.lay("Ann", *LEVEL)
     table.put("Ann", "r2")
     table.lay("Ben", "r7 g8 J", "y1 o2 v3")
@@ -128,7 +128,7 @@ def test_after_a_kill_at_any_frame_the_same_stands_and_the_game_ends_the_same(sc
 
 def test_an_answer_is_not_asked_for_again(tmp_path):
     table = SavedTable(CARDS, tmp_path / "games.sqlite")
-    table.change(glare=(Spot(Where.GROUP, 0, 0),))
+    table.change(glare=(TableSpot(SpotKind.GROUP, 0, 0),))
     table.lay("Ann", *LEVEL)
     table.put("Ann", "r1")
     table.tap("answer", table.ruling.question.id, parse_card("r3"))

@@ -3,7 +3,7 @@
 import pytest
 
 from companion.referee.ruling import Piece, Reminder, Topic, Wait
-from companion.sim.scene import Spot, Where
+from companion.sim.scene import SpotKind, TableSpot
 from tests.referee.tables import BOARD, CARDS, Table, overlooking
 
 LEVEL = ("r3 g4 b5", "y10 o11 v12")
@@ -105,7 +105,7 @@ def ended_over_a_hidden_level(script=CARDS, level=LEVEL, hidden="v12"):
     """A glass hides a card of Ann's level, and Ben goes out."""
     table = Table(script + "\nstart Ben hand 6")
     table.misread = overlooking(hidden)
-    table.change(glasses=(Spot(Where.GROUP, 0, len(level)),))
+    table.change(glasses=(TableSpot(SpotKind.GROUP, 0, len(level)),))
     for name, field, groups, card in (("Ann", 1, level, "r2"), ("Ben", 4, ("r7 g8 J", "y1 o2 v3"), "g2")):
         if table.setup.has_board:
             table.roll(1, 6)

@@ -4,17 +4,19 @@ from itertools import takewhile
 
 import pytest
 
-from benchmarks.refereeing.onlooker import Onlooker
+from benchmarks.refereeing.scorer import Scorer
 from companion.referee.ruling import Question, Ruling, Topic
 from companion.rules import moves, new_game
-from companion.sim.director import Director
-from companion.sim.events import What
+from companion.sim.events import EventKind
+from companion.sim.scene_maker import SceneMaker
 from companion.sim.setups import invented_setup
 from companion.sim.views import ViewMaker
 
 SETUP = invented_setup("board", 3)
-SHOTS = list(takewhile(lambda shot: not shot.event or shot.event.state.round == 1, Director(SETUP, seed=1)))
-SHOTS = SHOTS[: max(n for n, shot in enumerate(SHOTS) if shot.event and shot.event.what is What.DISCARD) + 1]
+SHOTS = list(takewhile(lambda shot: not shot.event or shot.event.state.round == 1, SceneMaker(SETUP, seed=1)))
+SHOTS = SHOTS[
+    : max(n for n, shot in enumerate(SHOTS) if shot.event and shot.event.what is EventKind.DISCARD) + 1
+]
 PLAYED = [shot.event.move for shot in SHOTS if shot.event and shot.event.move]
 DISCARD = next(n for n, move in enumerate(PLAYED) if isinstance(move, moves.Discard))
 
@@ -30,13 +32,13 @@ class Scripted:
 def score(first_discard, question=None):
     """The question comes right after the first turn."""
     referee, maker = Scripted([*PLAYED[:DISCARD], first_discard, *PLAYED[DISCARD + 1 :]]), ViewMaker()
-    onlooker = Onlooker(SETUP, referee, lambda outline: PLAYED[DISCARD].cards[0])
+    scorer = Scorer(SETUP, referee, lambda outline: PLAYED[DISCARD].cards[0])
     for shot in SHOTS:
-        onlooker.witness(shot)
+        scorer.note_shot(shot)
         if shot.event and shot.event.move is PLAYED[DISCARD]:
             referee.ruling = Ruling(referee.ruling.state, question=question)
-        onlooker.react(maker.view(shot.scene, 0))
-    return onlooker.score()
+        scorer.react(maker.view(shot.scene, 0))
+    return scorer.score()
 
 
 def test_the_true_log_has_no_wrong_turn():

@@ -23,7 +23,7 @@ def tower_on(colour, field):
 
 
 @pytest.mark.parametrize("views", [1, 99])
-def test_a_tower_that_shows_on_the_next_field_with_no_hand_near_has_not_moved(views):
+def test_a_tower_that_shows_on_the_next_field_with_no_arm_near_has_not_moved(views):
     table = Table(BOARD)
     table.look()
     table.misread = for_views(views, tower_on("red", 1))
@@ -31,7 +31,7 @@ def test_a_tower_that_shows_on_the_next_field_with_no_hand_near_has_not_moved(vi
     assert (table.state.player("Ann").field, table.quiet) == (0, True)
 
 
-def test_a_move_of_one_field_counts_although_no_hand_was_seen():
+def test_a_move_of_one_field_counts_although_no_arm_was_seen():
     table = Table(BOARD)
     table.roll(1, 5)
     table.misread = tower_on("red", 1)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from benchmarks.refereeing.rates import ERRORS, Mishaps
 from benchmarks.refereeing.views import ViewGame
-from companion.sim.director import Director
+from companion.sim.scene_maker import SceneMaker
 from companion.sim.setups import invented_setup
 from tests.referee.tables import CARDS, Table
 
@@ -19,11 +19,11 @@ def test_a_short_game_is_refereed_to_its_end(edition, goal, head_start):
         setup, goal=goal, players=(replace(setup.players[0], level=head_start), *setup.players[1:])
     )
     game = ViewGame(setup, goal, ERRORS, Mishaps())
-    shots = list(Director(setup, goal))
+    shots = list(SceneMaker(setup, goal))
     for shot in shots:
         game.show(shot)
     truth = next(shot.event.state for shot in reversed(shots) if shot.event)
-    tally, state = game.onlooker.score(), game.referee.ruling.state
+    tally, state = game.scorer.score(), game.referee.ruling.state
     assert truth.winner is not None
     assert [(each.name, each.level) for each in state.players] == [(e.name, e.level) for e in truth.players]
     assert (state.winner, tally["false fouls"]) == (truth.winner, 0)

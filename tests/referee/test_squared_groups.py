@@ -4,7 +4,7 @@ import pytest
 
 from companion.referee.ruling import Topic
 from companion.rules import parse_cards
-from companion.sim.scene import Arm, Lie, Spot, Where
+from companion.sim.scene import Arm, Lie, SpotKind, TableSpot
 from tests.referee.tables import BOARD, CARDS, Table, after_a_lap
 
 
@@ -27,7 +27,7 @@ def on_a_joker_field():
 
 def asked_about_a_joker():
     table = on_a_joker_field()
-    table.change(arms=(Arm(0, Spot(Where.GROUP, 0, 0)),))
+    table.change(arms=(Arm(0, TableSpot(SpotKind.GROUP, 0, 0)),))
     table.change(arms=())
     table.put("Ann", "r2")
     return table
@@ -43,7 +43,7 @@ def play_until_ann(table):
 
 
 @pytest.mark.parametrize(("added", "played"), [(True, "add J=6 Ann.1; discard r2"), (False, "discard r2")])
-def test_a_hand_over_a_squared_up_joker_may_have_added_another(added, played):
+def test_an_arm_over_a_squared_up_joker_may_have_added_another(added, played):
     table = asked_about_a_joker()
     question = table.ruling.question
     assert (question.topic, question.player) == (Topic.JOKER_ADDED, "Ann")
@@ -51,7 +51,7 @@ def test_a_hand_over_a_squared_up_joker_may_have_added_another(added, played):
     assert table.log.endswith(f"move 12; {played}")
 
 
-def test_nothing_is_asked_if_no_hand_came_near():
+def test_nothing_is_asked_if_no_arm_came_near():
     table = on_a_joker_field()
     table.put("Ann", "r2")
     assert (table.state.turn, table.quiet) == ("Ben", True)

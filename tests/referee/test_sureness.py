@@ -8,7 +8,7 @@ import pytest
 
 from companion.referee.ruling import Topic
 from companion.rules import moves, parse_card, parse_cards, refusals
-from companion.sim.scene import Spot, Where
+from companion.sim.scene import SpotKind, TableSpot
 from companion.table.view import Reading
 from companion.wording.rulings import foul_text, remedy_text
 from tests.referee.tables import BOARD, CARDS, Table, after_a_lap, reading
@@ -99,7 +99,7 @@ def test_nobody_is_blamed_for_a_card_that_either_player_may_have_added():
     table.lay("Ben", "r7 g8 b9", "y1 o2 v3")
     table.put("Ben", "g2")
     table.put("Cy", "b2")
-    table.change(glasses=(Spot(Where.GROUP, 0, 0),))
+    table.change(glasses=(TableSpot(SpotKind.GROUP, 0, 0),))
     table.lay("Ann", "r3 g4 b5 o9", LEVEL[1])
     table.put("Ann", "r14")
     table.put("Ben", "g14")

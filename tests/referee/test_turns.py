@@ -6,7 +6,7 @@ import pytest
 
 from companion.referee.ruling import Topic, Wait
 from companion.rules import Step, parse_cards
-from companion.sim.scene import Lie, Spot, Where
+from companion.sim.scene import Lie, SpotKind, TableSpot
 from tests.referee.tables import BOARD, CARDS, Table, after_a_lap
 
 
@@ -73,7 +73,7 @@ def test_a_joker_on_a_joker_leaves_the_turn_open_until_the_next_move():
 
 def test_a_discard_under_a_glass_is_entered_when_the_next_turn_shows_it_is_over():
     table = Table(CARDS)
-    table.change(glasses=(Spot(Where.PILE, 0),))
+    table.change(glasses=(TableSpot(SpotKind.PILE, 0),))
     table.put("Ann", "r1")
     table.put("Ben", "g1")
     assert table.log == "discard ?; discard g1"
@@ -84,7 +84,7 @@ def test_a_discard_under_a_glass_is_entered_when_the_next_turn_shows_it_is_over(
 
 def test_a_card_added_under_a_glass_finds_its_turn_later():
     table = after_a_lap()
-    table.change(glasses=(Spot(Where.GROUP, 0, 0),))
+    table.change(glasses=(TableSpot(SpotKind.GROUP, 0, 0),))
     table.lay("Ann", "r3 g4 b5 o6", "y10 o11 v12")
     table.put("Ann", "r2")
     table.put("Ben", "g2")
@@ -99,7 +99,7 @@ def test_it_is_asked_who_added_a_card_that_either_may_have():
     table.lay("Ben", "r7 g8 b9", "y1 o2 v3")
     table.put("Ben", "g2")
     table.put("Cy", "b2")
-    table.change(glasses=(Spot(Where.GROUP, 0, 0),))
+    table.change(glasses=(TableSpot(SpotKind.GROUP, 0, 0),))
     table.lay("Ann", "r3 g4 b5 o6", "y10 o11 v12")
     table.put("Ann", "r14")
     table.put("Ben", "g14")
@@ -192,7 +192,7 @@ def test_play_that_goes_on_after_a_discard_out_of_turn_is_followed():
 
 def test_a_level_laid_after_a_hidden_discard_is_the_next_players_turn():
     table = Table(CARDS)
-    table.change(glasses=(Spot(Where.PILE, 0),))
+    table.change(glasses=(TableSpot(SpotKind.PILE, 0),))
     table.put("Ann", "r1")
     table.rest(5)
     table.lay("Ben", "r7 g8 b9", "y1 o2 v3")

@@ -4,7 +4,7 @@ import pytest
 
 from companion.referee.ruling import Topic, Wait
 from companion.rules import moves, parse_card, refusals
-from companion.sim.scene import Spot, Where
+from companion.sim.scene import SpotKind, TableSpot
 from tests.referee.tables import BOARD, CARDS, overlooking, reading
 from tests.referee.test_restarts import LEVEL, SavedTable
 from tests.referee.test_sureness import chances
@@ -87,7 +87,7 @@ def test_a_question_goes_with_the_move_that_it_is_about(table):
 def test_a_level_in_doubt_outlasts_an_undo_in_the_next_round(had_laid, level, tmp_path):
     table = SavedTable(CARDS + "start Ben hand 6", tmp_path / "games.sqlite")
     table.misread = overlooking("v12")
-    table.change(glasses=(Spot(Where.GROUP, 0, 2),))
+    table.change(glasses=(TableSpot(SpotKind.GROUP, 0, 2),))
     table.lay("Ann", *LEVEL)
     table.put("Ann", "r2")
     table.lay("Ben", "r7 g8 J", "y1 o2 v3")

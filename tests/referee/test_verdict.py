@@ -1,6 +1,6 @@
 import pytest
 
-from companion.referee.verdict import Cause, Outcome, judge
+from companion.referee.verdict import Cause, VerdictKind, judge
 from companion.rules.cards import Card
 from companion.rules.notation import parse_card, parse_level
 from companion.store.profiles import load_deck
@@ -26,14 +26,14 @@ def verdict_on(level, text, deck="level8", **facts):
 @pytest.mark.parametrize(
     ("level", "cards", "outcome"),
     [
-        ("set3+run3", "r8 g8 J | b12 y13 v14", Outcome.VALID),
-        ("run3", "r6 g8 b9", Outcome.INVALID),
-        ("run3", "r6/o6 g7 b8", Outcome.VALID),
-        ("run3", "r6/o6 g8 b9", Outcome.INVALID),
-        ("run3+set3", "r6 g8 b9 | r2 g2 ?", Outcome.INVALID),
-        ("set3", "r2 g2 b2 y2~", Outcome.VALID),
-        ("set3", "r2 g2 b2 | y9", Outcome.INVALID),
-        ("run3+run3", "r1 g2 b3 y9 r11 g12", Outcome.INVALID),
+        ("set3+run3", "r8 g8 J | b12 y13 v14", VerdictKind.VALID),
+        ("run3", "r6 g8 b9", VerdictKind.INVALID),
+        ("run3", "r6/o6 g7 b8", VerdictKind.VALID),
+        ("run3", "r6/o6 g8 b9", VerdictKind.INVALID),
+        ("run3+set3", "r6 g8 b9 | r2 g2 ?", VerdictKind.INVALID),
+        ("set3", "r2 g2 b2 y2~", VerdictKind.VALID),
+        ("set3", "r2 g2 b2 | y9", VerdictKind.INVALID),
+        ("run3+run3", "r1 g2 b3 y9 r11 g12", VerdictKind.INVALID),
     ],
 )
 def test_a_doubt_that_changes_nothing_leaves_the_verdict_sure(level, cards, outcome):
@@ -57,11 +57,15 @@ def test_a_doubt_that_changes_nothing_leaves_the_verdict_sure(level, cards, outc
 )
 def test_a_doubt_that_would_change_the_verdict_names_its_card(level, cards, cause, culprit):
     verdict = verdict_on(level, cards)
-    assert (verdict.outcome, verdict.cause, str(verdict.culprits[0].card)) == (Outcome.UNSURE, cause, culprit)
+    assert (verdict.outcome, verdict.cause, str(verdict.culprits[0].card)) == (
+        VerdictKind.UNSURE,
+        cause,
+        culprit,
+    )
 
 
 def test_only_groups_that_nearly_touch_may_be_joined():
-    assert verdict_on("run4", "r1 g2 | b3 y4").outcome is Outcome.INVALID
+    assert verdict_on("run4", "r1 g2 | b3 y4").outcome is VerdictKind.INVALID
     assert verdict_on("run4", "r1 g2 | b3 y4", neighbours=((0, 1),)).cause is Cause.GROUPS_TOUCH
 
 
@@ -72,13 +76,13 @@ def test_a_card_may_lie_under_glare():
 
 
 def test_a_deck_with_two_copies_may_show_both():
-    assert verdict_on("set3", "r6 r6 b6", deck="tiles").outcome is Outcome.VALID
+    assert verdict_on("set3", "r6 r6 b6", deck="tiles").outcome is VerdictKind.VALID
 
 
 def test_a_grey_picture_judges_numbers_and_proves_no_colour():
-    assert verdict_on("set2+run3", "4 4 | 6 7 8", grey=True).outcome is Outcome.VALID
+    assert verdict_on("set2+run3", "4 4 | 6 7 8", grey=True).outcome is VerdictKind.VALID
     assert verdict_on("colour3", "1 5 9", grey=True).cause is Cause.GREY
-    assert verdict_on("colour4", "1 5 9", grey=True).outcome is Outcome.INVALID
+    assert verdict_on("colour4", "1 5 9", grey=True).outcome is VerdictKind.INVALID
     assert "The 5 does not fit" in verdict_text(verdict_on("set3", "4 4 5", grey=True))
 
 

@@ -1,7 +1,7 @@
 """The end of the game, after which nobody sweeps the table."""
 
 from companion.referee.ruling import Topic
-from companion.sim.scene import Spot, Where
+from companion.sim.scene import SpotKind, TableSpot
 from tests.referee.tables import CARDS, Table
 
 LEVEL_7 = ("r3 g3 b3", "y1 y5 y7 y9 y10")
@@ -65,7 +65,7 @@ def test_the_cards_left_are_asked_for_only_once():
 
 
 def test_a_winning_discard_that_was_hidden_is_asked_about():
-    table = about_to_win(glasses=(Spot(Where.PILE, 0),))
+    table = about_to_win(glasses=(TableSpot(SpotKind.PILE, 0),))
     table.put("Ann", "r2")
     table.rest(30)
     question = table.ruling.question
@@ -75,7 +75,7 @@ def test_a_winning_discard_that_was_hidden_is_asked_about():
 
 
 def test_a_winning_discard_that_comes_into_view_needs_no_answer():
-    table = about_to_win(glasses=(Spot(Where.PILE, 0),))
+    table = about_to_win(glasses=(TableSpot(SpotKind.PILE, 0),))
     table.put("Ann", "r2")
     table.rest(30)
     table.change(glasses=())

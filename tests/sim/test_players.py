@@ -8,7 +8,7 @@ from benchmarks.whole_games import FAILURES, audit_game
 from companion.rules.cards import KEEP_CARD, SWAP_CARD, TAKE_CARD
 from companion.rules.editions import EDITIONS
 from companion.rules.setup import Master
-from companion.sim.events import Foul, What
+from companion.sim.events import EventKind, FoulKind
 from companion.sim.fouls import RECIPES, possible_fouls
 from companion.sim.pieces import whole_deck
 from companion.sim.players import SimulatedGame
@@ -25,17 +25,17 @@ def test_the_engine_keeps_up_with_real_hands_through_whole_games(edition):
     assert (total["reshuffle"] and total["lapse"]) or edition != "board"
 
 
-@pytest.mark.parametrize("foul", Foul, ids=lambda foul: foul.name)
+@pytest.mark.parametrize("foul", FoulKind, ids=lambda foul: foul.name)
 def test_each_foul_comes_on_request_shows_on_the_table_and_is_put_right(foul):
     setups = (invented_setup(edition, 4) for edition in EDITIONS)
     game = SimulatedGame(next(setup for setup in setups if foul in possible_fouls(setup)))
     game.request_foul(foul)
     events = list(game)
-    (at,) = (index for index, event in enumerate(events) if event.what is What.FOUL)
+    (at,) = (index for index, event in enumerate(events) if event.what is EventKind.FOUL)
     assert events[at].foul is foul
     assert isinstance(events[at].refusal, RECIPES[foul].refused_as)
     assert events[at].pieces != events[at - 1].pieces
-    mended = next(event for event in events[at:] if event.what is What.PUT_RIGHT).pieces
+    mended = next(event for event in events[at:] if event.what is EventKind.PUT_RIGHT).pieces
     assert (mended.groups, mended.towers) == (events[at - 1].pieces.groups, events[at - 1].pieces.towers)
     assert game.state.winner
 
@@ -56,7 +56,7 @@ def test_a_played_take_or_swap_goes_under_the_draw_pile():
     played = [
         (before, event)
         for before, event in pairwise(events)
-        if event.what is What.MASTER and event.move.card != KEEP_CARD
+        if event.what is EventKind.MASTER and event.move.card != KEEP_CARD
     ]
     assert {event.move.card for _, event in played} == {TAKE_CARD, SWAP_CARD}
     for before, event in played:

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.refereeing.rates import ERRORS
 from companion.rules import parse_card, parse_cards
-from companion.sim.scene import Discard, LaidGroup, Scene, SeatScene, Spot, Where
+from companion.sim.scene import LaidGroup, PileCard, Scene, SeatScene, SpotKind, TableSpot
 from companion.sim.views import ViewMaker
 from companion.sim.views_errors import read_card
 
@@ -26,11 +26,11 @@ def test_a_chance_is_worth_what_it_was_on_the_real_photos():
 
 
 def test_an_unchanged_place_repeats_its_errors_at_every_look():
-    seat = SeatScene(1, (LaidGroup(parse_cards("r1 g2 b3 y4 o5 v6 r7")),), (Discard(parse_card("g9")),))
+    seat = SeatScene(1, (LaidGroup(parse_cards("r1 g2 b3 y4 o5 v6 r7")),), (PileCard(parse_card("g9")),))
     scene, maker = Scene((seat,), dice=(2, 5), track={"red": (4,)}), ViewMaker(ERRORS.times(15), seed=1)
     first = maker.view(scene, 0)
     assert first.seats != ViewMaker().view(scene, 0).seats
-    maker.view(scene, 1, [Spot(where) for where in (Where.GROUP, Where.PILE, Where.DICE)])
+    maker.view(scene, 1, [TableSpot(where) for where in (SpotKind.GROUP, SpotKind.PILE, SpotKind.DICE)])
     uncovered = maker.view(scene, 2)
     maker.look_again()
     for view in (uncovered, maker.view(scene, 3)):

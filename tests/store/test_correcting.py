@@ -2,7 +2,7 @@ from random import Random
 
 from benchmarks.kills import recorded_game
 from companion.rules import moves, refusals, replay
-from companion.store.correcting import Cost, cost_of
+from companion.store.correcting import CorrectionCost, cost_of
 from companion.store.game import Game
 from tests.store.test_game import GO_OUT, SETUP, correct, play
 
@@ -16,7 +16,7 @@ def test_deleting_any_move_spares_the_other_rounds_and_costs_what_was_said():
         now = game.correct(index).now
         assert (now.rounds, now.state.winner) == (before.rounds, before.state.winner)
         assert {now.entries[place].round for place in now.misfits} <= {before.entries[index].round}
-        assert cost == Cost(len(now.misfits), ())
+        assert cost == CorrectionCost(len(now.misfits), ())
         assert replay(game.export()).state == now.state
         assert game.undo().now.entries == before.entries
 
@@ -30,6 +30,8 @@ def test_a_later_move_may_not_end_a_kept_round_another_way():
 
 def test_correcting_the_result_itself_holds_and_later_rounds_build_on_it():
     game = play(Game(SETUP), "endround out Ann", "endround out Ann laid Ben")
-    assert cost_of(game.state_before(0), game.now.entries, moves.EndRound("Ben"), keep=False) == Cost(0, ())
+    assert cost_of(
+        game.state_before(0), game.now.entries, moves.EndRound("Ben"), keep=False
+    ) == CorrectionCost(0, ())
     now = correct(game, 0, "endround out Ben").now
     assert [player.level for player in now.state.players] == [3, 4]

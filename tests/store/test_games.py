@@ -11,7 +11,7 @@ from benchmarks.kills import recorded_game
 from companion.errors import BadInputError
 from companion.rules import Entrant, Setup, moves, replay
 from companion.store import game_tables
-from companion.store.games import GameStore, NewerGamesError, TroubleKind
+from companion.store.games import GameStore, NewerGamesError, StoreTroubleKind
 from companion.wording.games import trouble_text
 from tests.store.samples import full_disk
 from tests.store.test_game import SETUP, correct, play
@@ -121,7 +121,7 @@ def test_a_damaged_file_is_set_aside_and_never_overwritten(spoil):
         GameStore().start(SETUP).play(DISCARD)
         path.write_bytes(data := spoil(path.read_bytes()))
         store = GameStore()
-        assert store.trouble.kind is TroubleKind.SET_ASIDE
+        assert store.trouble.kind is StoreTroubleKind.SET_ASIDE
         assert str(store.trouble.path) in trouble_text(store.trouble)
         spoiled[store.trouble.path] = data
     assert len(spoiled) == 2
@@ -134,7 +134,7 @@ def test_what_can_be_read_of_a_damaged_file_is_carried_over():
     play(store.start(SETUP), "discard r2", "discard r3", "discard r4")
     run_sql(store.path, "UPDATE changes SET statements = 'disc' WHERE statements = 'discard r3'")
     assert len(store.resume().now.entries) == 1
-    assert (store.trouble.kind, store.open(sound.id).now) == (TroubleKind.SET_ASIDE, sound.now)
+    assert (store.trouble.kind, store.open(sound.id).now) == (StoreTroubleKind.SET_ASIDE, sound.now)
 
 
 def test_random_damage_never_raises(home):
@@ -179,7 +179,7 @@ def test_when_no_more_can_be_written_the_game_goes_on_and_catches_up_later():
 
 @pytest.mark.parametrize(
     ("pragma", "kind"),
-    [("max_page_count = 1", TroubleKind.DISK_FULL), ("query_only = 1", TroubleKind.UNWRITABLE)],
+    [("max_page_count = 1", StoreTroubleKind.DISK_FULL), ("query_only = 1", StoreTroubleKind.UNWRITABLE)],
 )
 def test_a_full_or_read_only_disk_is_named(monkeypatch, pragma, kind):
     """SQLite's own limits give the errors of such disks, even to root."""
@@ -200,7 +200,7 @@ def test_a_home_that_cannot_be_made(home):
     (home / "file").touch()
     store = GameStore(home / "file/games.sqlite")
     assert store.start(SETUP).play(DISCARD).done
-    assert store.trouble.kind is TroubleKind.UNWRITABLE
+    assert store.trouble.kind is StoreTroubleKind.UNWRITABLE
 
 
 def test_a_killed_process_loses_no_confirmed_move():
@@ -242,10 +242,10 @@ def test_a_salvage_on_a_full_disk_is_tried_until_it_works(home, restarted):
     with full_disk():
         for _ in range(2):
             store = GameStore()
-            assert (len(store.games()), store.trouble.kind) == (2, TroubleKind.NOT_MENDED)
+            assert (len(store.games()), store.trouble.kind) == (2, StoreTroubleKind.NOT_MENDED)
         assert store.open(first.id).now == first.now
     store = GameStore() if restarted else store
-    assert (len(store.games()), store.trouble.kind) == (2, TroubleKind.SET_ASIDE)
+    assert (len(store.games()), store.trouble.kind) == (2, StoreTroubleKind.SET_ASIDE)
     assert (GameStore().open(first.id).now, GameStore().trouble) == (first.now, None)
     assert [path.read_bytes() for path in home.iterdir() if path != store.path] == [damaged]
 
@@ -282,7 +282,7 @@ def test_a_zeroed_first_page_costs_no_game():
     games = [play(store.start(SETUP), "discard r1", "discard r2") for _ in range(2)]
     store.path.write_bytes(bytes(4096) + store.path.read_bytes()[4096:])
     store = GameStore()
-    assert store.trouble.kind is TroubleKind.SET_ASIDE
+    assert store.trouble.kind is StoreTroubleKind.SET_ASIDE
     assert [store.open(game.id).now for game in games] == [game.now for game in games]
 
 

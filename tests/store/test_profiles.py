@@ -13,8 +13,8 @@ from tests.store.samples import deck, fill_the_disk, table
 
 def test_the_built_in_profiles_open():
     assert {"level8", "tiles", "any"} <= set(DECKS.names())
-    for shelf in (DECKS, TABLES):
-        assert [shelf.load(name).name for name in shelf.names()] == shelf.names()
+    for store in (DECKS, TABLES):
+        assert [store.load(name).name for name in store.names()] == store.names()
 
 
 def test_what_is_saved_comes_back_by_name_and_by_path():

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from companion.rules import Entrant, Setup
-from companion.store.games import GameStore, TroubleKind
+from companion.store.games import GameStore, StoreTroubleKind
 from companion.store.people import People, with_players_of
 from companion.store.spreadsheets import games_csv, people_csv
 from companion.store.statistics import person_statistics, player_results
@@ -120,4 +120,4 @@ def test_a_store_that_opens_without_reading_the_moves_mends_them_when_they_are_r
     store = GameStore(check_moves=False)
     assert store.trouble is None
     assert store.resume().id == 2
-    assert (store.trouble.kind, store.open(first.id).now) == (TroubleKind.SET_ASIDE, first.now)
+    assert (store.trouble.kind, store.open(first.id).now) == (StoreTroubleKind.SET_ASIDE, first.now)

@@ -16,7 +16,7 @@ import cv2
 import numpy as np
 
 from companion.camera.pi import PiCamera
-from companion.camera.protocol import CameraError, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble
 from companion.camera.sources import open_camera
 
 CAMERAS = Path("/usr/share/libcamera/pipeline/virtual/virtual.yaml")
@@ -108,17 +108,17 @@ def main():
     if "--unplugged" in sys.argv:
         CAMERAS.unlink(missing_ok=True)
         adapt_picamera2()
-        return expect(Trouble.MISSING, open_camera("picamera").frame)
+        return expect(CameraTrouble.MISSING, open_camera("picamera").frame)
     plug_in(scene)
     picamera2 = adapt_picamera2()
     camera = open_camera("picamera")
     expect_scene(camera, scene)
-    expect(Trouble.BUSY, PiCamera)
+    expect(CameraTrouble.BUSY, PiCamera)
 
     # Like a loose cable, and worse: libcamera stops, and picamera2's event thread may die of it.
     [opened] = picamera2._cm.cameras.values()
     opened.camera.stop()
-    expect(Trouble.HANGING, camera.frame)
+    expect(CameraTrouble.HANGING, camera.frame)
     expect_scene(camera, scene)
     camera.close()
     assert not picamera2._cm.cameras

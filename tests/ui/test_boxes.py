@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from companion.camera.protocol import CameraError, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble
 from companion.rules import parse_cards
 from companion.sim.layouts import render_level
 from companion.store.boxes import GameBox
@@ -179,7 +179,7 @@ def test_a_tick_needs_a_check_and_lapses_with_what_was_checked(switch_on):
 def test_without_a_camera_the_set_up_shrinks_to_what_is_entered_by_touch(switch_on):
     class Unplugged(StillCamera):
         def picture(self):
-            raise CameraError(Trouble.MISSING)
+            raise CameraError(CameraTrouble.MISSING)
 
     save_settings(Settings(boxes=(GameBox(edition="cards"),)))
     finger = switch_on(Unplugged(BARE))

@@ -12,12 +12,12 @@ from math import dist
 import numpy as np
 import pytest
 
-from companion.camera.protocol import CameraError, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble
 from companion.rules import Card, parse_cards
 from companion.rules.cards import COLOURS, NUMBERS
 from companion.sim.layouts import render_level, render_sheet
-from companion.sim.scene import Discard, LaidGroup, Scene, SeatScene
-from companion.sim.studio import Setup, Studio
+from companion.sim.scene import LaidGroup, PileCard, Scene, SeatScene
+from companion.sim.studio import Studio, StudioSetup
 from companion.store.profiles import DECKS, load_deck, load_table
 from companion.store.settings import Settings, load_settings, save_settings
 from companion.table.geometry import middle
@@ -31,13 +31,13 @@ GAME = "edition cards-2016\nplayers Ann Ben\nseat Ann 1\nseat Ben 2\nstart Ann h
 
 @pytest.fixture(scope="module")
 def card_table():
-    studio = Studio(Setup(seats=2, board=False, size=(2000, 1500)))
+    studio = Studio(StudioSetup(seats=2, board=False, size=(2000, 1500)))
     return studio, studio.profile()
 
 
 def seat(groups="", pile=""):
     laid = tuple(LaidGroup(parse_cards(text)) for text in groups.split("|") if text)
-    return SeatScene(1, laid, tuple(Discard(card, throw) for throw, card in enumerate(parse_cards(pile))))
+    return SeatScene(1, laid, tuple(PileCard(card, throw) for throw, card in enumerate(parse_cards(pile))))
 
 
 def test_a_mirrored_camera_is_put_right_by_checking_the_picture(switch_on, card_table):
@@ -55,7 +55,7 @@ def test_a_mirrored_camera_is_put_right_by_checking_the_picture(switch_on, card_
 def test_the_board_is_taught_in_few_taps_and_set_up_resumes(switch_on):
     from tools.tours.with_camera import name_next_field
 
-    studio = Studio(Setup())
+    studio = Studio(StudioSetup())
     truth, camera = studio.places, StillCamera(studio.empty())
     finger = switch_on(camera)
     open_set_up(finger, "board")
@@ -259,7 +259,7 @@ def test_a_failing_camera_leaves_the_game_playable_by_touch(resume, card_table):
         def frame(self):
             frame = super().frame()
             if not self.plugged_in:
-                raise CameraError(Trouble.HANGING)
+                raise CameraError(CameraTrouble.HANGING)
             return frame
 
     camera = Loose(card_table[0].picture(Scene((seat(pile="r2"), seat(pile="g9")))))

@@ -15,7 +15,7 @@ def entered(level, taps):
     cards = TappedCards(parse_level(level))
     for tap in taps.replace("|", " ").split():
         if tap == "<":
-            cards.rub_out()
+            cards.erase()
         elif tap.startswith("@"):
             cards.select(int(tap[1:]) - 1)
         else:

@@ -1,14 +1,14 @@
 """A family's first evening, by touch alone and from simulated pixels through the real models."""
 
 from companion.rules import Step, parse_cards
-from companion.sim.scene import Discard, Scene, SeatScene
-from companion.sim.studio import Setup, Studio
+from companion.sim.scene import PileCard, Scene, SeatScene
+from companion.sim.studio import Studio, StudioSetup
 from companion.store.games import GameStore
 from tools.still_camera import StillCamera
 
 
 def piles(*piles, **board):
-    discards = (tuple(Discard(card, n) for n, card in enumerate(parse_cards(pile))) for pile in piles)
+    discards = (tuple(PileCard(card, n) for n, card in enumerate(parse_cards(pile))) for pile in piles)
     return Scene(tuple(SeatScene(1, (), pile) for pile in discards), **board)
 
 
@@ -37,7 +37,7 @@ def win(finger, name):
 def test_the_board_game_and_a_card_game_are_set_up_and_played_on_one_evening(play):
     from tools.tours.with_camera import name_next_field
 
-    board, cards = Studio(Setup(seats=2)), Studio(Setup(seats=2, board=False, size=(2000, 1500)))
+    board, cards = Studio(StudioSetup(seats=2)), Studio(StudioSetup(seats=2, board=False, size=(2000, 1500)))
     camera = StillCamera(board.empty())
     finger = start(play, camera)
     finger.tap("English", "Board game", "8 jokers", "We know them", "Board", "Take the picture", "Next")

@@ -11,7 +11,7 @@ from companion.rules import Entrant, apply, moves, parse_card, parse_level, repl
 from companion.ui.art.masks import icon_mask
 from companion.ui.models.background import BackgroundJobs, ignore
 from companion.ui.models.name_entry import LAYERS, NameEntry
-from companion.ui.models.round_outcome import Fate, RoundOutcome
+from companion.ui.models.round_outcome import PlayerOutcome, RoundOutcome
 from companion.ui.models.seating import joining, moved_on
 from companion.ui.models.tapped_cards import TappedCards
 from companion.ui.theme import PAINTS, SHAPES, Tone
@@ -57,23 +57,23 @@ def test_tapped_cards_fill_the_parts_in_turn():
     assert (cards.verdict.tone, cards.culprit) == (Tone.PLAIN, None)
     cards.add(parse_card("S"))
     assert (cards.verdict.tone, cards.culprit) == (Tone.BAD, (1, 2))
-    cards.rub_out()
+    cards.erase()
     cards.add(parse_card("J"))
     assert cards.verdict.tone is Tone.GOOD
 
 
 def test_only_one_player_goes_out():
     outcome = RoundOutcome(state_after(CARDS), ignore)
-    outcome.set("Ben", Fate.LAID)
+    outcome.set("Ben", PlayerOutcome.LAID)
     assert not outcome.complete
-    outcome.set("Ann", Fate.OUT)
-    outcome.set("Cy", Fate.OUT)
+    outcome.set("Ann", PlayerOutcome.OUT)
+    outcome.set("Cy", PlayerOutcome.OUT)
     assert outcome.move == moves.EndRound("Cy", ("Ann", "Ben"))
 
 
 def test_laying_the_last_level_completes_a_round_without_going_out():
     outcome = RoundOutcome(state_after(CARDS + "start Ben level 8"), ignore)
-    outcome.set("Ben", Fate.LAID)
+    outcome.set("Ben", PlayerOutcome.LAID)
     assert outcome.complete
 
 

@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from companion.rules import Step, moves, parse_cards
-from companion.sim.scene import Discard, Scene, SeatScene
-from companion.sim.studio import Setup, Studio
+from companion.sim.scene import PileCard, Scene, SeatScene
+from companion.sim.studio import Studio, StudioSetup
 from companion.store.profiles import load_table
 from companion.table.geometry import middle
 from tools.box_taps import new_game
@@ -18,7 +18,7 @@ BY_TOUCH = "Cy plays by touch"
 
 @pytest.fixture(scope="module")
 def studio():
-    return Studio(Setup(seats=2))
+    return Studio(StudioSetup(seats=2))
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def game(table, more=""):
 
 
 def scene(red, dice=()):
-    turned_up = SeatScene(1, (), (Discard(parse_cards("g9")[0], 0),))
+    turned_up = SeatScene(1, (), (PileCard(parse_cards("g9")[0], 0),))
     return Scene((SeatScene(1), turned_up), dice=dice, track={"red": (red,), "blue": (20,)})
 
 

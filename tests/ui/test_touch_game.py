@@ -3,7 +3,7 @@
 import pytest
 
 from companion.rules import Action, Step, moves, parse_level, parse_move
-from companion.sim.events import What
+from companion.sim.events import EventKind
 from companion.sim.players import SimulatedGame
 from companion.sim.setups import invented_setup
 from companion.store.boxes import GameBox
@@ -71,7 +71,13 @@ def test_a_whole_board_game_by_touch(switch_on, new_game):
     setup = finger.game.state.setup
     assert setup.track == track == tuple(load_settings().settings.box.track)
     for event in SimulatedGame(setup, 3):
-        if event.move and event.what not in (What.DEAL, What.DRAW, What.TAKE, What.RESHUFFLE, What.JOKER):
+        if event.move and event.what not in (
+            EventKind.DEAL,
+            EventKind.DRAW,
+            EventKind.TAKE,
+            EventKind.RESHUFFLE,
+            EventKind.JOKER,
+        ):
             finger.tap(*["Next round"] * bool(finger.button("Next round")))
             tap_move(finger, event.move, event.state)
             shown = [(each.level, each.hand, each.field) for each in finger.game.state.players]

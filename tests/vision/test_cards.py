@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from companion.camera.photo import read_photo
-from companion.referee.verdict import Outcome, judge
+from companion.referee.verdict import VerdictKind, judge
 from companion.rules.notation import parse_cards, parse_level
 from companion.sim.arrangements import Arrangement
 from companion.sim.deck_design import CLASSIC
@@ -77,7 +77,7 @@ def test_glare_that_wipes_out_a_card_makes_the_verdict_unsure(reader, wiped):
         top, foot = np.mean(card.outline[:2], axis=0), np.mean(card.outline[2:], axis=0)
         add_glare(picture, tuple(top + share * (foot - top)), 30, 30)
     verdict = judge(reader.read(picture), parse_level("run4"), reader.deck)
-    assert verdict.outcome is Outcome.UNSURE
+    assert verdict.outcome is VerdictKind.UNSURE
     assert math.dist(verdict.culprits[0].at, card.at) < 50
 
 

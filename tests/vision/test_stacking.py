@@ -3,7 +3,7 @@
 import numpy as np
 
 from companion.store.profiles import load_deck
-from companion.vision.fitting import CardPose, Fit
+from companion.vision.fitting import CardPose, PoseFit
 from companion.vision.mark_classes import CLASS_COUNT, NO_MARK, STAR
 from companion.vision.marks import Mark
 from companion.vision.stacking import settle
@@ -20,7 +20,7 @@ def mark(at, kind, chance=1.0):
 
 
 def fit(pose, marks, score):
-    found = Fit(pose, marks, score)
+    found = PoseFit(pose, marks, score)
     found.rivals.append(found)
     return found
 
@@ -39,7 +39,7 @@ def test_the_centre_stars_of_two_jokers_are_no_third_joker():
 def test_a_stray_mark_does_not_turn_a_strip_round():
     strip = card(0, 9, TOP, 13.5)
     turned = CardPose(2j * DECK.places[TOP[0]].y, -1)
-    strip.rivals.append(Fit(turned, dict(zip(TOP[::-1], strip.marks.values(), strict=True)), 0.8))
+    strip.rivals.append(PoseFit(turned, dict(zip(TOP[::-1], strip.marks.values(), strict=True)), 0.8))
     stray = fit(CardPose(turned.at + 19 - 34j, 1), {CORNERS[0]: mark(turned.at, 9, 0.25)}, 3)
     [nine] = [found for found in settle([strip, stray], DECK) if len(found.marks) > 1]
     assert nine.pose.turn.real > 0

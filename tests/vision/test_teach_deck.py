@@ -4,14 +4,14 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.referee.verdict import Outcome, judge
+from companion.referee.verdict import VerdictKind, judge
 from companion.rules.cards import NUMBERS, TAKE_CARD, Card, Colour, Face
 from companion.rules.notation import parse_cards, parse_level
 from companion.sim import layouts
 from companion.sim.deck_design import BLOCKS, CLASSIC, INKS, PICTURES, PIPS, SHAPES, WHITE_ON_COLOUR
 from companion.sim.layouts import render_sheet
 from companion.store.profiles import load_deck
-from companion.table.deck_flaws import Problem
+from companion.table.deck_flaws import DeckFlawKind
 from companion.vision.cards import CardReader
 from companion.vision.teach_deck.teaching import Photo, teach_deck
 from tests.vision.test_cards import laid, names, render
@@ -92,8 +92,8 @@ def test_order_alone_names_cards_and_the_other_colours_check_it():
     layout = CardReader(lesson.deck).read(lettered(Colour.BLUE, "WAE").picture)
     assert sorted(str(card.card) for group in layout.groups for card in group.cards) == ["b1", "b6", "b8"]
     for letters, problem, named in (
-        ("AFKRWYE", Problem.MISSING, (4,)),
-        ("AKFMRWYE", Problem.MISPLACED, (2, 3)),
+        ("AFKRWYE", DeckFlawKind.MISSING, (4,)),
+        ("AKFMRWYE", DeckFlawKind.MISPLACED, (2, 3)),
     ):
         [flaw] = teach(
             *(lettered(colour, "AFKMRWYE") for colour in colours[:2]), lettered(Colour.BLUE, letters)
@@ -105,8 +105,8 @@ def test_a_card_laid_twice_or_one_too_many_is_blamed_on_its_own_photo():
     good = [lettered(colour, "AFKMRWY") for colour in (Colour.RED, Colour.GREEN)]
     twice, spare = (teach(*good, lettered(Colour.BLUE, its)).flaws for its in ("AFKKRWY", "AFKMRWYE"))
     assert [(flaw.problem, flaw.photo, flaw.numbers) for flaw in twice] == [
-        (Problem.MISPLACED, "blue", (3,)),
-        (Problem.MISSING, "blue", (4,)),
+        (DeckFlawKind.MISPLACED, "blue", (3,)),
+        (DeckFlawKind.MISSING, "blue", (4,)),
     ]
     assert {flaw.photo for flaw in spare} == {"blue"}
 
@@ -128,9 +128,9 @@ def test_a_photo_may_be_turned():
 @pytest.mark.parametrize(
     ("numbers", "problem", "named"),
     [
-        ([number for number in NUMBERS if number != 7], Problem.MISSING, (7,)),
-        ([1, 2, 4, 3, *range(5, 16)], Problem.MISPLACED, (3, 4)),
-        ([*range(1, 11), *parse_cards("b11"), *range(12, 16)], Problem.STRAY_COLOUR, (11,)),
+        ([number for number in NUMBERS if number != 7], DeckFlawKind.MISSING, (7,)),
+        ([1, 2, 4, 3, *range(5, 16)], DeckFlawKind.MISPLACED, (3, 4)),
+        ([*range(1, 11), *parse_cards("b11"), *range(12, 16)], DeckFlawKind.STRAY_COLOUR, (11,)),
     ],
 )
 def test_a_flawed_photo_is_reported_with_its_cards(numbers, problem, named):
@@ -141,12 +141,12 @@ def test_a_flawed_photo_is_reported_with_its_cards(numbers, problem, named):
 def test_colours_too_close_to_tell_apart_are_reported():
     design = replace(CLASSIC, inks=INKS | {Colour.ORANGE: (25, 35, 232)})
     [flaw] = teach(sheet(Colour.RED, design=design), sheet(Colour.ORANGE, design=design)).flaws
-    assert (flaw.problem, flaw.photo, flaw.other) == (Problem.COLOURS_CLOSE, "red", "orange")
+    assert (flaw.problem, flaw.photo, flaw.other) == (DeckFlawKind.COLOURS_CLOSE, "red", "orange")
 
 
 def test_a_photo_without_cards_teaches_nothing():
     lesson = teach(Photo("table", np.full((300, 400, 3), 120, np.uint8)))
-    assert (lesson.deck, lesson.flaws[0].problem) == (None, Problem.NO_CARDS)
+    assert (lesson.deck, lesson.flaws[0].problem) == (None, DeckFlawKind.NO_CARDS)
 
 
 def test_a_colour_that_was_left_out_does_not_pass_for_the_nearest():
@@ -155,11 +155,11 @@ def test_a_colour_that_was_left_out_does_not_pass_for_the_nearest():
     outcomes = [
         judge(reader.read(render(text, seed=9)), level, deck).outcome for text in ("o3 o8 o12", "o3 y8 o12")
     ]
-    assert outcomes == [Outcome.VALID, Outcome.UNSURE]
+    assert outcomes == [VerdictKind.VALID, VerdictKind.UNSURE]
 
 
 @pytest.mark.parametrize("cards", ["S S S", "b1 b2 b3 b4 b5 b7 b8"])
 def test_other_cards_in_the_jokers_photo_are_reported(cards):
     photo = Photo("jokers", render_sheet(parse_cards(cards), px_per_mm=2), Face.JOKER)
     [flaw] = teach(sheet(Colour.RED), photo).flaws
-    assert (flaw.problem, flaw.photo) == (Problem.OTHER_CARDS, "jokers")
+    assert (flaw.problem, flaw.photo) == (DeckFlawKind.OTHER_CARDS, "jokers")

@@ -6,7 +6,7 @@ import pytest
 
 from companion.cli.aloud import speaking_aloud
 from companion.live.loop import Live
-from companion.presenter.hub import Presenter
+from companion.presenter.presenter import Presenter
 from companion.rules import parse_script
 from companion.store.settings import Settings
 

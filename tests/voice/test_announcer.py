@@ -11,9 +11,9 @@ from companion.live.snapshot import LiveSnapshot
 from companion.presenter import events
 from companion.presenter.commands import PlayMove, Undo
 from companion.presenter.event_texts import worded
-from companion.presenter.hub import Presenter
+from companion.presenter.presenter import Presenter
 from companion.presenter.situation import Manner, Situation
-from companion.referee.ruling import Do, Foul, Question, Remedy, Ruling, Topic
+from companion.referee.ruling import Foul, Question, Remedy, RemedyKind, Ruling, Topic
 from companion.rules import check_level, moves, new_game, parse_cards, parse_level, parse_script
 from companion.store.settings import Settings
 from companion.voice.announcer import SpeechAnnouncer, announcing
@@ -152,7 +152,7 @@ def test_without_a_player_nothing_is_started(programs):
 def test_a_foul_comes_with_its_remedy_and_a_question_is_asked_while_they_stand():
     state, groups = new_game(parse_script(CARDS).setup), (parse_cards("r4 r5 r7"), parse_cards("g1 g2 g3"))
     fault = check_level(parse_level("run3+run3"), groups)
-    foul = Foul("Ann", moves.Lay(groups), fault, (Remedy(Do.TAKE_LEVEL, "Ann"),), id=5)
+    foul = Foul("Ann", moves.Lay(groups), fault, (Remedy(RemedyKind.TAKE_LEVEL, "Ann"),), id=5)
     question = Question(Topic.HAD_LAID, (True, False), "Ben", id=6)
     situation = Situation(LiveSnapshot(ruling=Ruling(state)))
     called = line_for(worded(events.FoulCalled(foul), situation))

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from companion.camera.protocol import CameraError, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble
 from companion.presenter.players import group_views
+from companion.referee.field_names import name_fields
 from companion.referee.ruling import (
-    Do,
     Foul,
     Laying,
     Question,
     Remedy,
+    RemedyKind,
     Topic,
 )
-from companion.referee.signposts import signposts
 from companion.rules import (
     Step,
     apply,
@@ -103,13 +103,15 @@ def _misplaced_tower(finger: Finger) -> Iterator[str]:
     name, move = state.current.name, moves.MoveTo(((state.current.field or 0) + 20) % len(FIELDS))
     refusal = apply(state, move)
     assert isinstance(refusal, refusals.FieldNotReached)
-    back = signposts(state, move.field, refusal.reached)
-    foul = Foul(name, move, refusal, (Remedy(Do.MOVE_TOWER, name, fields=refusal.reached, signposts=back),))
+    back = name_fields(state, move.field, refusal.reached)
+    foul = Foul(
+        name, move, refusal, (Remedy(RemedyKind.MOVE_TOWER, name, fields=refusal.reached, named_fields=back),)
+    )
     show(finger, state, {"fouls": (foul,)})
     yield "wrong-field"
     yield from visit(finger, tower_misread=lambda: finger.button(_("The camera misread")).action())
-    ahead = signposts(state, state.current.field or 0, refusal.reached, clockwise=True)
-    show(finger, state, {"question": Question(Topic.WHICH_FIELD, refusal.reached, name, signposts=ahead)})
+    ahead = name_fields(state, state.current.field or 0, refusal.reached, clockwise=True)
+    show(finger, state, {"question": Question(Topic.WHICH_FIELD, refusal.reached, name, named_fields=ahead)})
     yield "which-field"
 
 
@@ -129,7 +131,7 @@ def card_game(finger: Finger) -> Iterator[str]:
     level, groups = parse_level("run3+run3"), (parse_cards("r4 g5 J"), parse_cards("b11 y12"))
     laying = Laying(state.current.name, level, groups, None, tuple(level_faults(level, groups)))
     shell.services.camera = "auto"
-    show(finger, state, {"laying": laying}, camera_error=CameraError(Trouble.HANGING))
+    show(finger, state, {"laying": laying}, camera_error=CameraError(CameraTrouble.HANGING))
     yield "laying"
     show(finger, state, {"question": Question(Topic.WHO_WENT_OUT, (*NAMES, None))})
     yield "question"

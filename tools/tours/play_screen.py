@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from companion.presenter.guide import GuideTopic
-from companion.referee.ruling import Do, Foul, Remedy
+from companion.referee.ruling import Foul, Remedy, RemedyKind
 from companion.rules import Refusal, apply, moves, parse_cards, parse_script
 from companion.wording.language import _
 from tools.finger import Finger
@@ -36,7 +36,7 @@ def family_game(finger: Finger) -> Iterator[str]:
     assert state is not None
     refusal = apply(state, wrong)
     assert isinstance(refusal, Refusal)
-    show(finger, state, {"fouls": (Foul("Ann", wrong, refusal, (Remedy(Do.TAKE_LEVEL, "Ann"),)),)})
+    show(finger, state, {"fouls": (Foul("Ann", wrong, refusal, (Remedy(RemedyKind.TAKE_LEVEL, "Ann"),)),)})
     yield "gentle-hint"
     start(
         finger, parse_script(_FAMILY).setup, moves.Lay((parse_cards("r8 g8 J"), parse_cards("b11 y12 v13")))

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from companion.camera.protocol import Picture
 from companion.live.pictures import FoulPicture, picture_of
-from companion.referee.ruling import Do, Foul, ReadCard, Remedy
-from companion.referee.signposts import signposts
+from companion.referee.field_names import name_fields
+from companion.referee.ruling import Foul, ReadCard, Remedy, RemedyKind
 from companion.rules import (
     Action,
     Card,
@@ -31,8 +31,7 @@ from companion.sim.deck_design import CLASSIC
 from companion.sim.layouts import render_level, render_sheet
 from companion.sim.scene import LaidGroup, Scene, SeatScene
 from companion.sim.setups import invented_setup
-from companion.sim.studio import Setup as Filming
-from companion.sim.studio import Studio
+from companion.sim.studio import Studio, StudioSetup
 from companion.store.profiles import load_deck
 from companion.table.deck import DeckProfile, TaughtFace
 from companion.table.layout import Places
@@ -75,7 +74,7 @@ def verdicts(finger: Finger) -> Iterator[str]:
     state = moves_until("board", 0, Step.PLAY)[1]
     refusal = apply(state, moves.Lay(groups))
     assert isinstance(refusal, Refusal)
-    remedy = Remedy(Do.TAKE_LEVEL, state.current.name)
+    remedy = Remedy(RemedyKind.TAKE_LEVEL, state.current.name)
     foul = Foul(state.current.name, moves.Lay(groups), refusal, (remedy,), culprits, (), cards, 1)
     show(finger, state, {"fouls": (foul,)}, pictures={1: FoulPicture(picture, culprits, cards)})
     finger.wait(lambda: not shell.services.jobs.pending)
@@ -93,7 +92,7 @@ def name_next_field(finger: Finger, truth: Places) -> None:
 
 
 def set_up(finger: Finger) -> Iterator[str]:
-    shell, studio = finger.shell, Studio(Filming())
+    shell, studio = finger.shell, Studio(StudioSetup())
     laid = SeatScene(1, (LaidGroup(parse_cards("r8 g8 J")), LaidGroup(parse_cards("b11 y12 v13"))))
     scene = Scene(
         (laid, SeatScene(1), SeatScene(1), SeatScene()),
@@ -166,7 +165,7 @@ def set_up(finger: Finger) -> Iterator[str]:
 
 def taught_table(finger: Finger) -> Iterator[str]:
     """Six players at four seats, and a board with too many joker fields."""
-    shell, studio = finger.shell, Studio(Filming())
+    shell, studio = finger.shell, Studio(StudioSetup())
     table = studio.profile()
     track = tuple(
         replace(each, action="joker") if n < 4 else each for n, each in enumerate(table.places.track)
@@ -192,7 +191,10 @@ def taught_table(finger: Finger) -> Iterator[str]:
     assert isinstance(refusal, refusals.FieldNotReached)
     fields = tuple(disc(field.at, field.radius) for field in track)
     remedy = Remedy(
-        Do.MOVE_TOWER, name, fields=refusal.reached, signposts=signposts(state, move.field, refusal.reached)
+        RemedyKind.MOVE_TOWER,
+        name,
+        fields=refusal.reached,
+        named_fields=name_fields(state, move.field, refusal.reached),
     )
     foul = Foul(name, move, refusal, (remedy,), (fields[move.field],), fields[:1], id=1)
     picture = studio.picture(Scene((SeatScene(),) * 4, track={"red": (move.field,)}))

@@ -4,7 +4,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from companion.vision.table.kinds import Kind
+from companion.vision.table.kinds import ChangeKind
 from training.layers import ConvUnit
 
 
@@ -18,7 +18,7 @@ class ChangeNet(nn.Module):
         )
         self.middle_mix = nn.Sequential(ConvUnit(32, 32), ConvUnit(32, 16, kernel=1))
         self.fine_mix = ConvUnit(16, 16)
-        self.head = nn.Conv2d(16, len(Kind), 1)
+        self.head = nn.Conv2d(16, len(ChangeKind), 1)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         # In logarithms a shadow adds the same to every channel, whatever it falls on.

@@ -10,7 +10,7 @@ from companion.sim.board_pen import BoardPen, Points, rounded_box, rounded_shape
 from companion.sim.canvas import Picture, paste, placement, random_colour, smooth_noise
 from companion.sim.optics import add_glare
 from companion.sim.props import PALM_MM
-from companion.vision.table.kinds import MM_PER_PX, Kind
+from companion.vision.table.kinds import MM_PER_PX, ChangeKind
 from training import clutter
 from training.changes.supplies import PX_PER_MM, SIDE, Supplies
 
@@ -63,7 +63,7 @@ class _Table:
         return np.asarray(cv2.transform(top, np.diag(np.exp(self.rng.normal(0, 0.04, 3)))), np.uint8)
 
     def _lay(
-        self, sprite: Picture, at: Points, turn: float, kind: Kind, height_mm: float, size: float = 1
+        self, sprite: Picture, at: Points, turn: float, kind: ChangeKind, height_mm: float, size: float = 1
     ) -> None:
         placing = placement(sprite, (at[0], at[1]), turn, PX_PER_MM * size)
         x, y = self.cast * height_mm * PX_PER_MM
@@ -84,7 +84,7 @@ class _Table:
         )
         shown, place, height_mm = faces[rng.integers(5)], np.array(at), rng.choice([0, 0.5, 1.5])
         for _ in range(count):
-            self._lay(self._any(shown), place, turn + rng.normal(0, 0.6 * mess), Kind.CARD, height_mm)
+            self._lay(self._any(shown), place, turn + rng.normal(0, 0.6 * mess), ChangeKind.CARD, height_mm)
             place = place + (turned((step, 0), turn) + rng.normal(0, 0.2 + 14 * mess, 2)) * PX_PER_MM
             turn += bend
 
@@ -105,7 +105,7 @@ class _Table:
                 BoardPen(mask, PX_PER_MM).fill(outline, (255,))
         clutter.darken(self.picture, mask, self.cast * 8, 2, rng.uniform(0.1, 0.6))
         cv2.copyTo(layer, mask, self.picture)
-        self.kinds[mask > 127] = Kind.PIECE
+        self.kinds[mask > 127] = ChangeKind.PIECE
 
     def _covers(self) -> None:
         rng = self.rng
@@ -113,7 +113,7 @@ class _Table:
             at, turn, chance = self._place(on_cards=0.4), rng.uniform(0, 7), rng.random()
             if chance < 0.45:
                 mask = clutter.cover(self.picture, rng, at, PX_PER_MM, self.supplies.real, cards=False)
-                self.kinds[mask > 127] = Kind.COVER
+                self.kinds[mask > 127] = ChangeKind.COVER
             elif chance < 0.9:
                 self._arm(at, turn)
             else:
@@ -121,7 +121,7 @@ class _Table:
 
     def _place(self, on_cards: float) -> Points:
         """Anywhere, or with that chance well inside some cards."""
-        inside = cv2.erode((self.kinds == Kind.CARD).astype(np.uint8), np.ones((21, 21), np.uint8))
+        inside = cv2.erode((self.kinds == ChangeKind.CARD).astype(np.uint8), np.ones((21, 21), np.uint8))
         places = np.argwhere(inside)[:, ::-1].astype(float)
         if len(places) and self.rng.random() < on_cards:
             return np.asarray(places[self.rng.integers(len(places))])
@@ -129,7 +129,7 @@ class _Table:
 
     def _glass(self, at: Points) -> None:
         glass, size = self._any(self.supplies.glasses), self.rng.uniform(0.8, 1.25)
-        self._lay(glass, at, self.rng.uniform(0, 7), Kind.COVER, self.rng.uniform(2, 12), size)
+        self._lay(glass, at, self.rng.uniform(0, 7), ChangeKind.COVER, self.rng.uniform(2, 12), size)
 
     def _arm(self, at: Points, turn: float) -> None:
         rng, arm = self.rng, self._any(self.supplies.arms)[:600]
@@ -139,7 +139,7 @@ class _Table:
         size = rng.uniform(0.75, 1.35)
         if rng.random() < 0.2:
             self._cards(at + turned((-10, PALM_MM[1] - 380), turn) * PX_PER_MM * size, turn)
-        self._lay(arm, at, turn, Kind.COVER, rng.uniform(5, 35), size)
+        self._lay(arm, at, turn, ChangeKind.COVER, rng.uniform(5, 35), size)
 
     def _slab(self, at: Points, turn: float) -> None:
         """A phone, a pad or a box."""
@@ -148,7 +148,7 @@ class _Table:
         BoardPen(mask, PX_PER_MM).fill(outline, (255,))
         paint = random_colour(rng) if rng.random() < 0.4 else (int(rng.choice([20, 20, 45, 90, 235])),) * 3
         BoardPen(self.picture, PX_PER_MM).fill(outline, paint)
-        self.kinds[mask > 127] = Kind.COVER
+        self.kinds[mask > 127] = ChangeKind.COVER
 
     def _shadow(self, picture: Picture) -> None:
         rng = self.rng
@@ -169,7 +169,7 @@ class _Table:
         add_glare(self.picture, (x, y), radius, strength)
         if strength > _BLINDING:
             blind = round(radius * np.sqrt(np.log(strength / _BLINDING)))
-            cv2.circle(self.kinds, (round(x), round(y)), blind, (Kind.GLARE,), -1)
+            cv2.circle(self.kinds, (round(x), round(y)), blind, (ChangeKind.GLARE,), -1)
 
     def _taught(self) -> Picture:
         """With its own shadows and sheen, and places where a card was painted over or has since gone."""
@@ -181,7 +181,7 @@ class _Table:
                 cv2.copyTo(
                     cv2.blur(table, (45, 45)), cv2.dilate(self.kinds, np.ones((7, 7), np.uint8)), empty
                 )
-        self.picture, self.kinds[:] = table, Kind.TABLE
+        self.picture, self.kinds[:] = table, ChangeKind.TABLE
         if rng.random() < 0.15:
             self._shadow(empty)
         if rng.random() < 0.1:

@@ -25,7 +25,7 @@ _DESIGNS = (
     deck_design.PICTURES,
     deck_design.BLOCKS,
     deck_design.PIPS,
-    replace(deck_design.WHITE_ON_COLOUR, look=deck_design.Look.OVAL),
+    replace(deck_design.WHITE_ON_COLOUR, look=deck_design.FaceStyle.OVAL),
 )
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from companion.sim.canvas import Picture
 from companion.vision.dice import FINDER_SIDE, FINDER_STRIDE, NOT_A_DIE, Places, Pyramid
 from companion.vision.network import Floats
-from training.dice.scenes import SCENE, Scene
+from training.dice.scenes import SCENE, DiceScene
 
 PATCH = 80  # pixels
 _CHANNEL_ORDERS = np.eye(3)[list(permutations(range(3)))]
@@ -33,13 +33,13 @@ def recolour(picture: Picture, rng: Generator) -> Picture:
     return np.asarray(cv2.transform(picture, gain * (saturation * order + (1 - saturation) / 3)), np.uint8)
 
 
-def finder_batch(scenes: Sequence[Scene], rng: Generator, count: int) -> tuple[Picture, Floats]:
+def finder_batch(scenes: Sequence[DiceScene], rng: Generator, count: int) -> tuple[Picture, Floats]:
     """Patches, and for each the maps that the finder should give."""
     patches, maps = zip(*(_patch(scenes[i], rng) for i in rng.integers(len(scenes), size=count)), strict=True)
     return np.stack(patches), np.stack(maps)
 
 
-def _patch(scene: Scene, rng: Generator) -> tuple[Picture, Floats]:
+def _patch(scene: DiceScene, rng: Generator) -> tuple[Picture, Floats]:
     span = scene.side * PATCH / (10 * 2 ** rng.random()) * np.exp(rng.normal(0, 0.05, 2))
     width, height = np.minimum(span, SCENE).astype(int)
     left, top = rng.integers(SCENE - width + 1), rng.integers(SCENE - height + 1)
@@ -73,7 +73,7 @@ def _maps(middles: NDArray[np.float64], sides: NDArray[np.float64]) -> Floats:
 class ReaderBatches:
     """Crops of dice, of places that fooled the finder, of look-alikes, and of near misses."""
 
-    def __init__(self, scenes: Sequence[Scene], proposals: Sequence[Places], rng: Generator) -> None:
+    def __init__(self, scenes: Sequence[DiceScene], proposals: Sequence[Places], rng: Generator) -> None:
         self._scenes, self._rng = scenes, rng
         self._pyramids = [Pyramid(scene.picture) for scene in scenes]
         self._dice = _listed([scene.dice for scene in scenes])

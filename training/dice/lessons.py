@@ -12,8 +12,8 @@ from companion.sim.canvas import Picture
 from companion.vision.dice import CROP, NOT_A_DIE, propose
 from companion.vision.network import Network
 from training.dice.batches import PATCH, ReaderBatches, finder_batch
-from training.dice.networks import Finder, Reader
-from training.dice.scenes import Scene
+from training.dice.networks import DiceFinderNet, DiceReaderNet
+from training.dice.scenes import DiceScene
 from training.loop import Losses, fit
 from training.onnx_files import CANDIDATES, export, resume
 
@@ -23,8 +23,8 @@ _READER_BATCH = 64
 _MINED_HEAT = 0.09
 
 
-def train_finder(scenes: Sequence[Scene], minutes: float, from_nothing: bool, rng: Generator) -> None:
-    finder = Finder()
+def train_finder(scenes: Sequence[DiceScene], minutes: float, from_nothing: bool, rng: Generator) -> None:
+    finder = DiceFinderNet()
     if not from_nothing:
         resume(finder, "dice_finder")
 
@@ -50,8 +50,8 @@ def train_finder(scenes: Sequence[Scene], minutes: float, from_nothing: bool, rn
     print(f"The dice finder saw {steps * _FINDER_BATCH} patches.")
 
 
-def train_reader(scenes: Sequence[Scene], minutes: float, from_nothing: bool, rng: Generator) -> None:
-    reader = Reader()
+def train_reader(scenes: Sequence[DiceScene], minutes: float, from_nothing: bool, rng: Generator) -> None:
+    reader = DiceReaderNet()
     if not from_nothing:
         resume(reader, "dice_reader")
     with patch.dict(os.environ, LEVEL8_MODELS=str(CANDIDATES)):

@@ -7,7 +7,7 @@ from companion.vision.dice import CROP
 from training.layers import ConvUnit
 
 
-class Finder(nn.Module):
+class DiceFinderNet(nn.Module):
     """For each cell of 4 x 4 pixels: heat logit, the way to the die's middle in cells, and log side."""
 
     def __init__(self) -> None:
@@ -26,7 +26,7 @@ class Finder(nn.Module):
         return maps
 
 
-class Reader(nn.Module):
+class DiceReaderNet(nn.Module):
     """Logits of "not a die" and 1-6; and the way to the die's middle in sides, and its log size."""
 
     def __init__(self) -> None:

@@ -11,7 +11,7 @@ from companion.sim.canvas import Picture
 from companion.sim.optics import photograph
 from companion.sim.stones import STONE_PAINTS, draw_stone, random_kind, random_paint
 from companion.vision.dice import shrink
-from training.dice.scenes import SCENE, Scene, lookalike_scene, random_scene, scene_without_dice
+from training.dice.scenes import SCENE, DiceScene, lookalike_scene, random_scene, scene_without_dice
 from training.marks.pool import load_pool
 from training.real_photos import RealPhotos
 
@@ -19,7 +19,7 @@ _VIEWS_OF_A_BOARD = 16
 _LEAST_CARD_SCENES = 2000
 
 
-def render_pool(rng: Generator, dice_scenes: int, real: RealPhotos | None) -> list[Scene]:
+def render_pool(rng: Generator, dice_scenes: int, real: RealPhotos | None) -> list[DiceScene]:
     cards, boards = load_pool(_LEAST_CARD_SCENES).scenes, _board_views(rng)
 
     def card_view() -> Picture:

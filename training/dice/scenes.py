@@ -21,7 +21,7 @@ _STEEPEST_LEAN = 1.15  # 49 degrees from above
 
 
 @dataclass(frozen=True)
-class Scene:
+class DiceScene:
     picture: Picture
     side: float  # of a middling die here, in pixels
     dice: Places
@@ -29,7 +29,7 @@ class Scene:
     lookalikes: Places
 
 
-def random_scene(rng: Generator, backdrop: Picture | None = None) -> Scene:
+def random_scene(rng: Generator, backdrop: Picture | None = None) -> DiceScene:
     """Dice on a copy of `backdrop`, or on a bare table."""
     side = rng.uniform(*_SIDES)
     picture = _bare_table(rng) if backdrop is None else backdrop.copy()
@@ -45,13 +45,13 @@ def random_scene(rng: Generator, backdrop: Picture | None = None) -> Scene:
     places = np.array([(*pose.at, pose.side) for pose in poses])
     blank = np.array(values) == 0
     shown = tuple(value for value in values if value)
-    scene = Scene(picture, side, places[~blank], shown, np.vstack([lookalikes, places[blank]]))
+    scene = DiceScene(picture, side, places[~blank], shown, np.vstack([lookalikes, places[blank]]))
     if rng.random() < 0.7:
         scene = _foreshortened(scene, slant, bearing)
     return replace(scene, picture=photograph(scene.picture, rng, harshness=min(1.15, side / 30)))
 
 
-def _foreshortened(scene: Scene, slant: float, bearing: float) -> Scene:
+def _foreshortened(scene: DiceScene, slant: float, bearing: float) -> DiceScene:
     """As a camera sees it that is tilted towards the dice: top faces are then wider than deep."""
     across, growth = np.array([-math.sin(bearing), math.cos(bearing)]), math.hypot(1, slant)
     stretch = np.eye(2) + (growth - 1) * np.outer(across, across)
@@ -65,18 +65,18 @@ def _foreshortened(scene: Scene, slant: float, bearing: float) -> Scene:
     in_view = (np.abs(dice[:, :2] - SCENE / 2) < SCENE / 2 - 0.3 * dice[:, 2:]).all(axis=1)
     values = tuple(scene.values[die] for die in np.flatnonzero(in_view))
     side = scene.side * math.sqrt(growth)
-    return Scene(np.asarray(picture, np.uint8), side, dice[in_view], values, lookalikes)
+    return DiceScene(np.asarray(picture, np.uint8), side, dice[in_view], values, lookalikes)
 
 
-def scene_without_dice(rng: Generator, photo: Picture) -> Scene:
-    return Scene(photo, rng.uniform(*_SIDES), np.zeros((0, 3)), (), np.zeros((0, 3)))
+def scene_without_dice(rng: Generator, photo: Picture) -> DiceScene:
+    return DiceScene(photo, rng.uniform(*_SIDES), np.zeros((0, 3)), (), np.zeros((0, 3)))
 
 
-def lookalike_scene(rng: Generator) -> Scene:
+def lookalike_scene(rng: Generator) -> DiceScene:
     """Look-alikes alone, which are much quicker to draw than dice."""
     side, picture = rng.uniform(*_SIDES), _bare_table(rng)
     lookalikes = _strew_lookalikes(picture, side, 16, rng)
-    return Scene(photograph(picture, rng), side, np.zeros((0, 3)), (), lookalikes)
+    return DiceScene(photograph(picture, rng), side, np.zeros((0, 3)), (), lookalikes)
 
 
 def _strew_lookalikes(picture: Picture, side: float, count: int, rng: Generator) -> Places:

@@ -25,7 +25,7 @@ BATCH = 12
 _TALLEST_PX = 46
 
 
-class Finder(nn.Module):
+class MarkFinderNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.stem = nn.Sequential(ConvUnit(3, 16, 2), ConvUnit(16, 24, 2))
@@ -52,7 +52,7 @@ def _doubled(x: torch.Tensor) -> torch.Tensor:
     return functional.interpolate(x, scale_factor=2.0)
 
 
-def losses(finder: Finder, pool: Pool, rng: Generator) -> Losses:
+def losses(finder: MarkFinderNet, pool: Pool, rng: Generator) -> Losses:
     windows, targets = [], []
     for scene in rng.integers(len(pool.scenes), size=BATCH).tolist():
         left, top = rng.integers(SCENE_PX - _WINDOW_PX + 1, size=2)

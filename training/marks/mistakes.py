@@ -3,7 +3,7 @@
 import numpy as np
 
 from companion.sim.canvas import Picture
-from companion.vision.finder import LIKELY, Finder, Spot
+from companion.vision.finder import LIKELY, MarkFinder, MarkSpot
 from companion.vision.mark_classes import NO_MARK
 from training.marks.scenes import TRUTH, Truths
 
@@ -12,7 +12,7 @@ _MOST_A_SCENE = 14
 _ZOOMS = (1.0, 0.35)
 
 
-def false_alarms(finder: Finder, scene: Picture, truths: Truths) -> Truths:
+def false_alarms(finder: MarkFinder, scene: Picture, truths: Truths) -> Truths:
     marks = truths[truths["kind"] != NO_MARK]
     spots = [
         spot
@@ -30,7 +30,7 @@ def false_alarms(finder: Finder, scene: Picture, truths: Truths) -> Truths:
     return alarms
 
 
-def _is_mark(spot: Spot, marks: Truths) -> bool:
+def _is_mark(spot: MarkSpot, marks: Truths) -> bool:
     near = np.linalg.norm(marks["at"] - (spot.x, spot.y), axis=1) < 0.5 * np.maximum(
         marks["height"], spot.height
     )

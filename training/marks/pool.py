@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from tqdm import trange
 
 from companion.sim.canvas import Picture
-from companion.vision.finder import Finder
+from companion.vision.finder import MarkFinder
 from training import WORK
 from training.fonts import training_families
 from training.marks.mistakes import false_alarms
@@ -50,7 +50,7 @@ def with_false_alarms(pool: Pool) -> Pool:
     """Adds what the finder in use wrongly finds. It is searched for once and kept."""
     path = _FOLDER / f"alarms-{len(pool.scenes)}.pool"
     if not path.exists():
-        finder = Finder()
+        finder = MarkFinder()
         scenes = trange(len(pool.scenes), desc="searching for false alarms", disable=None)
         found = [false_alarms(finder, pool.scenes[scene], pool.truths_of(scene)) for scene in scenes]
         with path.open("wb") as file:

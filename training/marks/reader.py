@@ -24,7 +24,7 @@ BATCH = 96
 _HIDDEN, _IN_VIEW = 0.62, 0.88
 
 
-class Reader(nn.Module):
+class MarkReaderNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.stem = nn.Sequential(ConvUnit(3, 32, 2), ConvUnit(32, 32))
@@ -44,7 +44,7 @@ class Reader(nn.Module):
         return torch.cat([classes, cut_off], 1), ink, axis, inward, upright, placing, features
 
 
-def losses(reader: Reader, pool: Pool, rng: Generator) -> Losses:
+def losses(reader: MarkReaderNet, pool: Pool, rng: Generator) -> Losses:
     chosen = rng.integers(len(pool.truths), size=BATCH)
     truths = pool.truths[chosen]
     crops, wanted = _look_askew(pool, truths, pool.owners[chosen].tolist(), rng)

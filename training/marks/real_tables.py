@@ -1,4 +1,4 @@
-"""Real table tops, clutter and hands to lay the rendered cards on. The model card credits their sources."""
+"""Real table tops, clutter and arms to lay the rendered cards on. The model card credits their sources."""
 
 import json
 from pathlib import Path
@@ -20,7 +20,7 @@ class RealTables:
         self._tops = [_read(path) for path in sorted(folder.glob("tables/*.[jp][pn]g"))] * 10
         for name, label in labels.items():
             self._tops += _beside_cards(_read(folder / "cards" / name), [c["box"] for c in label["cards"]])
-        self._hands = [_read(path) for path in sorted(folder.glob("hands/*.png"))]
+        self._palms = [_read(path) for path in sorted(folder.glob("hands/*.png"))]
 
     def surface(self, rng: Generator, size: int) -> Picture:
         top = self._tops[rng.integers(len(self._tops))]
@@ -30,8 +30,8 @@ class RealTables:
             cv2.warpAffine(top, affine, (size, size), borderMode=cv2.BORDER_REFLECT), np.uint8
         )
         if rng.random() < 0.1:
-            hand = self._hands[rng.integers(len(self._hands))]
-            paste(picture, hand, placement(hand, (y, x), rng.uniform(0, 7), rng.uniform(2, 5)))
+            palm = self._palms[rng.integers(len(self._palms))]
+            paste(picture, palm, placement(palm, (y, x), rng.uniform(0, 7), rng.uniform(2, 5)))
         return picture
 
 

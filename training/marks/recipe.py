@@ -15,7 +15,7 @@ _MOST_SCENES = 40_000
 
 
 def train_finder(minutes: float, from_nothing: bool, start: Path | None, real: Path | None) -> None:
-    network, rng, pool = finder.Finder(), np.random.default_rng(), _pool(minutes, real)
+    network, rng, pool = finder.MarkFinderNet(), np.random.default_rng(), _pool(minutes, real)
     rate = _prepare(network, "finder", from_nothing, start)
     steps = fit(
         network,
@@ -28,7 +28,11 @@ def train_finder(minutes: float, from_nothing: bool, start: Path | None, real: P
 
 
 def train_reader(minutes: float, from_nothing: bool, start: Path | None, real: Path | None) -> None:
-    network, rng, pool = reader.Reader(), np.random.default_rng(), with_false_alarms(_pool(minutes, real))
+    network, rng, pool = (
+        reader.MarkReaderNet(),
+        np.random.default_rng(),
+        with_false_alarms(_pool(minutes, real)),
+    )
     rate = _prepare(network, "reader", from_nothing, start)
     steps = fit(
         network,
@@ -45,7 +49,7 @@ def _pool(minutes: float, real: Path | None) -> Pool:
 
 
 def _prepare(
-    network: finder.Finder | reader.Reader, name: str, from_nothing: bool, start: Path | None
+    network: finder.MarkFinderNet | reader.MarkReaderNet, name: str, from_nothing: bool, start: Path | None
 ) -> float:
     """Loads the weights to start from, and returns the learning rate."""
     if from_nothing:

@@ -11,7 +11,7 @@ from companion.rules.cards import JOKER, SKIP, Card, Face
 from companion.sim.arrangements import Arrangement, Pose, arrange
 from companion.sim.canvas import Picture, paste, placement, random_colour
 from companion.sim.card_faces import PrintedMark, Sheet, print_face
-from companion.sim.deck_design import DeckDesign, Look
+from companion.sim.deck_design import DeckDesign, FaceStyle
 from companion.sim.lettering import Finish
 from companion.sim.optics import add_glare, photograph
 from companion.sim.other_cards import print_back, print_level_card
@@ -49,7 +49,7 @@ _PROBES = np.stack(np.meshgrid(np.linspace(-0.45, 0.45, 7), np.linspace(-0.45, 0
 def random_scene(rng: Generator, families: Families, real: RealTables | None) -> tuple[Picture, Truths]:
     design = random_design(rng, families)
     smallest = min(place.height for place in design.places)
-    tallest_px = 44 if design.look is Look.TILE else 28
+    tallest_px = 44 if design.look is FaceStyle.TILE else 28
     px_per_mm = math.exp(rng.uniform(math.log(10), math.log(tallest_px))) / smallest
     stretch = rng.uniform(1.05, 1.7) if rng.random() < _SLANTED else 1.0
     px_per_mm /= stretch**0.3
@@ -57,7 +57,7 @@ def random_scene(rng: Generator, families: Families, real: RealTables | None) ->
     laid = _lay_out(rng, design, px_per_mm)
     light, reach = (
         rng.uniform(0, 2 * math.pi),
-        px_per_mm * rng.uniform(0.1, 1.4 if design.look is Look.TILE else 0.5),
+        px_per_mm * rng.uniform(0.1, 1.4 if design.look is FaceStyle.TILE else 0.5),
     )
     shadow, darkness = (reach * math.cos(light), reach * math.sin(light)), rng.uniform(0.12, 0.6)
     for sheet, pose in laid:
@@ -110,16 +110,16 @@ def _lay_out(rng: Generator, design: DeckDesign, px_per_mm: float) -> list[tuple
         return Pose(x, y, rng.uniform(0, 2 * math.pi))
 
     for chance, printer in ((0.13, print_back), (0.15, print_level_card)):
-        if rng.random() < chance and design.look is not Look.TILE:
+        if rng.random() < chance and design.look is not FaceStyle.TILE:
             laid.append((printer(design, px_per_mm), anywhere(0.1)))
     if rng.random() < 0.08:
         laid += [(_printed_field(rng, design, px_per_mm), anywhere(0.1)) for _ in range(3)]
-    if design.look is Look.TILE:
+    if design.look is FaceStyle.TILE:
         poses = _tile_poses(rng, design, anywhere(0.4), span)
     elif rng.random() < 0.12:
         pile = anywhere(0.35)
         poses = [pile.then(Pose(*rng.normal(0, [7, 7, 0.25]))) for _ in range(4)]
-    elif rng.random() < (0.5 if design.look is Look.PIPS else 0.08):
+    elif rng.random() < (0.5 if design.look is FaceStyle.PIPS else 0.08):
         poses = _tight_fan(rng, design, anywhere(0.4))
     else:
         origin, arrangement = anywhere(0.38), list(Arrangement)[rng.choice(4, p=[0.3, 0.3, 0.22, 0.18])]

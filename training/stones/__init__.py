@@ -1,4 +1,4 @@
-"""Trains models/stones.onnx on invented boards, with real hands and clutter if there are any."""
+"""Trains models/stones.onnx on invented boards, with real arms and clutter if there are any."""
 
 import time
 
@@ -11,7 +11,7 @@ from training.onnx_files import export, resume
 from training.real_photos import RealPhotos
 from training.stones.network import StoneNet, losses
 from training.stones.samples import CROP, random_crop
-from training.stones.scenes import Scene, random_scenes
+from training.stones.scenes import StoneScene, random_scenes
 
 _BATCH = 32
 _RENDERING_SHARE = 0.2
@@ -30,7 +30,7 @@ def train(minutes: float, from_nothing: bool, real: RealPhotos | None) -> None:
     if not from_nothing:
         resume(network, "stones")
 
-    scenes: list[Scene] = []
+    scenes: list[StoneScene] = []
     until = time.process_time() + 60 * minutes * _RENDERING_SHARE
     while not scenes or (time.process_time() < until and len(scenes) < _MOST_SCENES):
         scenes += random_scenes(rng, real)

@@ -21,13 +21,13 @@ _PARTS_OF_A_BOARD = 12
 
 
 @dataclass(frozen=True)
-class Print:
+class BoardPrint:
     picture: Picture
     fields: tuple[Field, ...]
     radius: float  # Of a usual field. The start and the level fields are larger.
 
 
-def random_prints(rng: Generator, real: RealPhotos | None) -> Iterator[Print]:
+def random_prints(rng: Generator, real: RealPhotos | None) -> Iterator[BoardPrint]:
     board = random_board(rng, PX_PER_MM)
     fields, last = board.places.fields, np.array(board.picture.shape[1::-1]) - SIDE
     for _ in range(_PARTS_OF_A_BOARD):
@@ -35,7 +35,7 @@ def random_prints(rng: Generator, real: RealPhotos | None) -> Iterator[Print]:
         left, top = np.clip(around, 0, last).astype(int).tolist()
         moved = (replace(field, at=(field.at[0] - left, field.at[1] - top)) for field in fields)
         picture = board.picture[top : top + SIDE, left : left + SIDE]
-        yield Print(picture, tuple(filter(_is_in_view, moved)), fields[1].radius)
+        yield BoardPrint(picture, tuple(filter(_is_in_view, moved)), fields[1].radius)
         yield _other_game(rng, real)
 
 
@@ -43,7 +43,7 @@ def _is_in_view(field: Field) -> bool:
     return min(field.at) >= 0 and max(field.at) < SIDE - 1
 
 
-def _other_game(rng: Generator, real: RealPhotos | None) -> Print:
+def _other_game(rng: Generator, real: RealPhotos | None) -> BoardPrint:
     """Squares or discs in a grid, chequered or many-coloured, plain or with dots and letters, on any art."""
     art = real.view(rng, SIDE, SIDE) if real and rng.random() < 0.6 else random_surface(rng, SIDE, SIDE)
     pen, radius, turn = BoardPen(art), 19 * PX_PER_MM, rng.uniform(0, 7) * (rng.random() < 0.6)
@@ -69,7 +69,7 @@ def _other_game(rng: Generator, real: RealPhotos | None) -> Print:
     picture = np.asarray(cv2.multiply(art, cv2.merge([grain] * 3), dtype=cv2.CV_8U), np.uint8)
     steps = (np.indices((7, 7)).reshape(2, -1).T - 3) * pitch * np.ceil(1.9 * radius / pitch)
     fields = (Field((x, y), radius) for x, y in (turned(steps, turn) + SIDE / 2).tolist())
-    return Print(picture, tuple(filter(_is_in_view, fields)), radius)
+    return BoardPrint(picture, tuple(filter(_is_in_view, fields)), radius)
 
 
 def _ink(rng: Generator) -> Ink:

@@ -18,7 +18,7 @@ from companion.vision.board.stone_input import (
     TO_TOP,
     USUAL_STONE_PX,
 )
-from training.stones.scenes import Scene
+from training.stones.scenes import StoneScene
 
 CROP = 64
 IGNORED = -1
@@ -26,7 +26,7 @@ _CELLS = CROP // STRIDE
 _CENTRES = np.indices((_CELLS, _CELLS)).T * STRIDE + (STRIDE - 1) / 2
 
 
-def random_crop(scene: Scene, rng: Generator) -> tuple[Picture, Floats]:
+def random_crop(scene: StoneScene, rng: Generator) -> tuple[Picture, Floats]:
     """Mirrored or turned, and sometimes with its colours swapped."""
     top, left = rng.integers(np.array(scene.masks.shape[:2]) - CROP + 1)
     window = np.s_[top : top + CROP, left : left + CROP]

@@ -18,24 +18,24 @@ from companion.table.layout import Field
 from companion.vision.board.stone_input import FIELD_RADIUS_PX
 from training import clutter
 from training.real_photos import RealPhotos
-from training.stones.prints import PX_PER_MM, SIDE, Print, random_prints
+from training.stones.prints import PX_PER_MM, SIDE, BoardPrint, random_prints
 
 _COVERED, _OTHER = -1, -2
 
 
 @dataclass(frozen=True)
-class Scene:
+class StoneScene:
     pair: Picture  # H x W x 6.
     masks: Picture  # H x W x 2, 0-255: covered, and changed.
     stones: Points  # A row each: top x, y, foot x, y, radius, and the share of its top in view.
 
 
-def random_scenes(rng: Generator, real: RealPhotos | None) -> list[Scene]:
+def random_scenes(rng: Generator, real: RealPhotos | None) -> list[StoneScene]:
     return [_Game(board, rng, real).scene() for board in random_prints(rng, real)]
 
 
 class _Game:
-    def __init__(self, board: Print, rng: Generator, real: RealPhotos | None) -> None:
+    def __init__(self, board: BoardPrint, rng: Generator, real: RealPhotos | None) -> None:
         self.board, self.rng, self.real = board, rng, real
         self.picture = board.picture.copy()
         # Who owns each pixel: a stone's top by its number from 1, or one of the other kinds of thing.
@@ -43,7 +43,7 @@ class _Game:
         self.stones: list[list[float]] = []
         self.lean = rng.normal(0, 0.3, 2)
 
-    def scene(self) -> Scene:
+    def scene(self) -> StoneScene:
         rng = self.rng
         for field in sorted(self.board.fields, key=lambda field: -float(self.lean @ field.at)):
             roomy, chance = field.radius > 1.2 * self.board.radius, rng.random()
@@ -144,7 +144,7 @@ class _Game:
         slip = cv2.getPerspectiveTransform(corners, astray)
         return np.asarray(cv2.warpPerspective(empty, slip, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE))
 
-    def _photographed(self) -> Scene:
+    def _photographed(self) -> StoneScene:
         rng = self.rng
         # The taught radius is only roughly right, and a slanting view makes the board wider than deep.
         scale = FIELD_RADIUS_PX / self.board.radius * rng.uniform(0.85, 1.2)
@@ -170,7 +170,7 @@ class _Game:
         stones[:, :4] = (stones[:, :4] + 0.5) * np.tile(size / SIDE, 2) - 0.5
         stones[:, 4] *= scale
         masks = np.dstack([self.owners == _COVERED, self.owners != 0])
-        return Scene(np.dstack(shots), _resized(masks.astype(np.uint8) * 255, size), stones)
+        return StoneScene(np.dstack(shots), _resized(masks.astype(np.uint8) * 255, size), stones)
 
 
 def _mismatched(picture: Picture, rng: Generator) -> Picture:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import cv2
 
-from companion.camera.protocol import CameraError, Picture, Trouble
+from companion.camera.protocol import CameraError, CameraTrouble, Picture
 from companion.camera.sources import open_camera
-from companion.cli.checkup.finding import Finding, State
+from companion.cli.checkup.finding import Finding, Severity
 from companion.errors import BadInputError
 from companion.store.atomic import write_atomically
 from companion.store.profiles import DECKS, load_deck
@@ -25,21 +25,21 @@ def check_camera(source: str | None, deck_name: str | None, save: Path | None) -
     deck = load_deck(deck_name) if deck_name else _usual_deck(settings.box.deck)
     chosen = settings.camera if source is None else source
     if chosen.strip().lower() == "none":
-        yield Finding("camera", State.SKIPPED, "No camera is chosen: games are played by touch.")
+        yield Finding("camera", Severity.SKIPPED, "No camera is chosen: games are played by touch.")
         return
     try:
         with closing(open_camera(chosen, mains_hz=settings.mains_hz)) as camera:
             picture = camera.picture()
     except CameraError as error:
-        yield Finding("camera", State.PROBLEM, words.trouble(error), _remedy(error))
+        yield Finding("camera", Severity.PROBLEM, words.trouble(error), _remedy(error))
         return
     except BadInputError as error:
         if source is not None:
             raise
-        yield Finding("camera", State.PROBLEM, f"In the settings: {error}.", "Choose the camera again.")
+        yield Finding("camera", Severity.PROBLEM, f"In the settings: {error}.", "Choose the camera again.")
         return
     yield Finding(
-        "camera", State.OK, f"{camera.description}, {picture.shape[1]} x {picture.shape[0]} pixels."
+        "camera", Severity.OK, f"{camera.description}, {picture.shape[1]} x {picture.shape[0]} pixels."
     )
     if save:
         write_atomically(
@@ -56,7 +56,7 @@ def _usual_deck(name: str) -> DeckProfile:
 
 
 def _remedy(error: CameraError) -> str:
-    if error.trouble is Trouble.BUSY:
+    if error.trouble is CameraTrouble.BUSY:
         return (
             "If it is the companion, stop it: 'sudo systemctl stop level8' or 'systemctl --user stop level8'."
         )
@@ -67,7 +67,7 @@ def _judge(picture: Picture, deck: DeckProfile) -> Iterator[Finding]:
     try:
         layout = CardReader(deck).read(picture)
     except BadInputError as error:
-        yield Finding("scale", State.SKIPPED, f"Scale and focus are unknown: {error}.")
+        yield Finding("scale", Severity.SKIPPED, f"Scale and focus are unknown: {error}.")
         yield _light(picture, Layout())
         return
     cards = [card.outline for group in layout.groups for card in group.cards]
@@ -79,11 +79,11 @@ def _judge(picture: Picture, deck: DeckProfile) -> Iterator[Finding]:
         remedy = (
             "Lay out a few cards face up. If some are there, focus or lower the camera, or teach the deck."
         )
-        yield Finding("scale", State.WARNING, detail, remedy)
+        yield Finding("scale", Severity.WARNING, detail, remedy)
     if layout.mirrored:
         remedy = "Check the picture in the set-up before you teach the table: that puts it right."
         yield Finding(
-            "mirror", State.WARNING, "The picture is mirrored. Cards are read all the same.", remedy
+            "mirror", Severity.WARNING, "The picture is mirrored. Cards are read all the same.", remedy
         )
     yield _light(picture, layout)
 
@@ -93,24 +93,26 @@ def _scale(picture: Picture, px_per_mm: float, deck: DeckProfile) -> Finding:
     detail = f"{px_per_mm:.1f} px/mm, over {width:.0f} x {height:.0f} cm"
     if is_far(px_per_mm, deck):
         remedy = "Lower the camera, or use one with more pixels."
-        return Finding("scale", State.PROBLEM, f"{detail}: too coarse to read numerals.", remedy)
-    return Finding("scale", State.OK, f"{detail}.")
+        return Finding("scale", Severity.PROBLEM, f"{detail}: too coarse to read numerals.", remedy)
+    return Finding("scale", Severity.OK, f"{detail}.")
 
 
 def _focus(blur: float, deck: DeckProfile) -> Finding:
     if not blur:
-        return Finding("focus", State.SKIPPED, "The cards have too little contrast to judge it by.")
+        return Finding("focus", Severity.SKIPPED, "The cards have too little contrast to judge it by.")
     detail = f"Edges spread over {blur:.2f} mm"
     if is_blurred(blur, deck):
         remedy = "Wipe the lens. If it is focused by hand, turn it until this number is smallest."
-        return Finding("focus", State.PROBLEM, f"{detail}: out of focus.", remedy)
-    return Finding("focus", State.OK, f"{detail}.")
+        return Finding("focus", Severity.PROBLEM, f"{detail}: out of focus.", remedy)
+    return Finding("focus", Severity.OK, f"{detail}.")
 
 
 def _light(picture: Picture, layout: Layout) -> Finding:
     if is_dark(picture, bool(layout.groups)):
-        return Finding("light", State.PROBLEM, "It is too dark.", "Switch on a lamp, and uncover the lens.")
+        return Finding(
+            "light", Severity.PROBLEM, "It is too dark.", "Switch on a lamp, and uncover the lens."
+        )
     if any(doubt.is_glare for doubt in layout.doubts):
         detail = "Glare burns out a patch that could hide a card."
-        return Finding("light", State.WARNING, detail, "Move the lamp to the side, or shade it.")
-    return Finding("light", State.OK, "Bright enough.")
+        return Finding("light", Severity.WARNING, detail, "Move the lamp to the side, or shade it.")
+    return Finding("light", Severity.OK, "Bright enough.")

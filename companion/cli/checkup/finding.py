@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class State(StrEnum):
+class Severity(StrEnum):
     OK = "ok"
     WARNING = "warning"
     PROBLEM = "problem"
@@ -14,6 +14,6 @@ class State(StrEnum):
 @dataclass(frozen=True)
 class Finding:
     check: str
-    state: State
+    state: Severity
     detail: str
     remedy: str = ""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from companion.cli.checkup.finding import Finding, State
+from companion.cli.checkup.finding import Finding, Severity
 from companion.cli.display import find_display
 
 SYSTEM = Path("/sys")
@@ -24,24 +24,24 @@ def check_display() -> Iterator[Finding]:
     display = find_display()
     if display is None:
         remedy = "Switch the Pi off and check the display's ribbon and power leads."
-        yield Finding("display", State.PROBLEM, "No screen was found.", remedy)
+        yield Finding("display", Severity.PROBLEM, "No screen was found.", remedy)
     elif display.driver.lower() in ("offscreen", "dummy"):
         detail = f"The window would be invisible: SDL_VIDEODRIVER is {display.driver}."
-        yield Finding("display", State.WARNING, detail, "Unset SDL_VIDEODRIVER.")
+        yield Finding("display", Severity.WARNING, detail, "Unset SDL_VIDEODRIVER.")
     elif display.driver == "KMSDRM" and not all(os.access(node, os.W_OK) for node in GRAPHICS.glob("[cr]*")):
         remedy = "Run the installer again, then restart the Pi."
-        yield Finding("display", State.PROBLEM, "This user may not draw on the screen.", remedy)
+        yield Finding("display", Severity.PROBLEM, "This user may not draw on the screen.", remedy)
     elif not _has_touchscreen():
         detail = f"{display.driver}, {display.detail}, without touch."
-        yield Finding("display", State.WARNING, detail, "Check the touchscreen's cable, or use a mouse.")
+        yield Finding("display", Severity.WARNING, detail, "Check the touchscreen's cable, or use a mouse.")
     else:
-        yield Finding("display", State.OK, f"{display.driver}, {display.detail}, with touch.")
+        yield Finding("display", Severity.OK, f"{display.driver}, {display.detail}, with touch.")
 
 
 def check_heat() -> Iterator[Finding]:
     millidegrees = _number(SYSTEM / "class/thermal/thermal_zone0/temp")
     if millidegrees is None:
-        yield Finding("heat", State.SKIPPED, "This machine reports no temperature.")
+        yield Finding("heat", Severity.SKIPPED, "This machine reports no temperature.")
         return
     celsius = millidegrees / 1000
     detail, remedy = (
@@ -49,24 +49,24 @@ def check_heat() -> Iterator[Finding]:
         "Fit a fan or a heat sink, and keep the vents free.",
     )
     if celsius >= HOT_CELSIUS:
-        yield Finding("heat", State.PROBLEM, f"{detail}, and slows down.", remedy)
+        yield Finding("heat", Severity.PROBLEM, f"{detail}, and slows down.", remedy)
     elif celsius >= WARM_CELSIUS or (_throttling() or 0) >> _EARLIER & _TOO_WARM:
-        yield Finding("heat", State.WARNING, f"{detail}, and may slow down in a long game.", remedy)
+        yield Finding("heat", Severity.WARNING, f"{detail}, and may slow down in a long game.", remedy)
     else:
-        yield Finding("heat", State.OK, f"{detail}.")
+        yield Finding("heat", Severity.OK, f"{detail}.")
 
 
 def check_power() -> Iterator[Finding]:
     bits = _throttling()
     remedy = "Use the official supply (27 W for a Pi 5, 15 W for a Pi 4), without an extension to its lead."
     if bits is None:
-        yield Finding("power", State.SKIPPED, "This machine does not report under-voltage.")
+        yield Finding("power", Severity.SKIPPED, "This machine does not report under-voltage.")
     elif bits & _UNDER_VOLTAGE:
-        yield Finding("power", State.PROBLEM, "The voltage is too low.", remedy)
+        yield Finding("power", Severity.PROBLEM, "The voltage is too low.", remedy)
     elif bits >> _EARLIER & _UNDER_VOLTAGE:
-        yield Finding("power", State.WARNING, "The voltage has been too low since the start.", remedy)
+        yield Finding("power", Severity.WARNING, "The voltage has been too low since the start.", remedy)
     else:
-        yield Finding("power", State.OK, "No under-voltage.")
+        yield Finding("power", Severity.OK, "No under-voltage.")
 
 
 def _throttling() -> int | None:

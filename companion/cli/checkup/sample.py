@@ -1,7 +1,7 @@
 """The built-in table that the models are checked and timed on."""
 
 from companion.rules.notation import parse_card, parse_cards
-from companion.sim.scene import Discard, LaidGroup, Scene, SeatScene
+from companion.sim.scene import LaidGroup, PileCard, Scene, SeatScene
 
 # Each player's stones, groups and discard.
 _PLAYERS = (
@@ -19,7 +19,7 @@ def sample_scene(players: int) -> Scene:
         SeatScene(
             level=1 + seat,
             groups=tuple(LaidGroup(parse_cards(group)) for group in groups.split("|")),
-            pile=(Discard(parse_card(discard)),),
+            pile=(PileCard(parse_card(discard)),),
         )
         for seat, (_, groups, discard) in enumerate(_PLAYERS[:players])
     )

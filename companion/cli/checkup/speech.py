@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import closing
 
-from companion.cli.checkup.finding import Finding, State
+from companion.cli.checkup.finding import Finding, Severity
 from companion.store.settings import load_settings
 from companion.voice.chimes import chime
 from companion.voice.piper import Piper
@@ -21,7 +21,7 @@ INSTALL = "Run the installer again, or see docs/speech.md."
 def check_speech() -> Iterator[Finding]:
     settings = load_settings().settings
     if not settings.sound:
-        yield Finding("speech", State.SKIPPED, "Sound is switched off in the settings.")
+        yield Finding("speech", Severity.SKIPPED, "Sound is switched off in the settings.")
         return
     with speaking(settings.language), closing(Synthesiser(settings.language)) as synthesiser:
         sounds = list(synthesiser.sounds(_("Hello! This is Level 8.")))
@@ -33,25 +33,25 @@ def _voice(synthesiser: Synthesiser) -> Finding:
     engine = synthesiser.engine
     speaks = f"{engine.name} speaks." if engine else "Nothing can speak, so there are only chimes."
     if synthesiser.failures:
-        return Finding("speech", State.WARNING, f"{synthesiser.failures[0]}. {speaks}", INSTALL)
+        return Finding("speech", Severity.WARNING, f"{synthesiser.failures[0]}. {speaks}", INSTALL)
     if engine is None:
-        return Finding("speech", State.WARNING, speaks, "Install the package espeak-ng.")
+        return Finding("speech", Severity.WARNING, speaks, "Install the package espeak-ng.")
     if not isinstance(engine, Piper):
         speaks += " Piper would sound more natural: see docs/speech.md."
-    return Finding("speech", State.OK, speaks)
+    return Finding("speech", Severity.OK, speaks)
 
 
 def _speaker(sounds: list[Sound]) -> Finding:
     if (player := installed_player()) is None:
         return Finding(
-            "speaker", State.WARNING, "No program can play sound.", "Install the package alsa-utils."
+            "speaker", Severity.WARNING, "No program can play sound.", "Install the package alsa-utils."
         )
     try:
         Speaker(player).play(sounds)
     except SoundError as error:
         remedy = "Plug in a USB speaker, and check that this user is in the group audio."
-        return Finding("speaker", State.WARNING, f"{error}.", remedy)
+        return Finding("speaker", Severity.WARNING, f"{error}.", remedy)
     card = likeliest_card()
     name = os.environ.get("ALSA_CARD") or (card.name if card else "default")
     detail = f"A test was played on the sound card {name}, or by the desktop. alsamixer sets the volume."
-    return Finding("speaker", State.OK, detail)
+    return Finding("speaker", Severity.OK, detail)

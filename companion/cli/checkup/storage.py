@@ -3,10 +3,10 @@
 import shutil
 from collections.abc import Iterator
 
-from companion.cli.checkup.finding import Finding, State
+from companion.cli.checkup.finding import Finding, Severity
 from companion.errors import BadInputError
 from companion.store.atomic import StorageError, write_atomically
-from companion.store.games import GameStore, TroubleKind
+from companion.store.games import GameStore, StoreTroubleKind
 from companion.store.home import data_home
 from companion.store.profiles import DECKS, TABLES
 from companion.store.settings import load_settings, settings_path, unknown_settings
@@ -23,18 +23,18 @@ def check_storage() -> Iterator[Finding]:
     settings, damage = load_settings()
     if damage:
         remedy = "Change any setting on the screen: the file is written anew, and the old one is kept."
-        yield Finding("storage", State.WARNING, _sentence(damage), remedy)
+        yield Finding("storage", Severity.WARNING, _sentence(damage), remedy)
     if unknown := unknown_settings():
         detail = f"{settings_path()} has keys that mean nothing: {', '.join(map(repr, unknown))}."
-        yield Finding("storage", State.WARNING, detail, "Correct their spelling, or remove them.")
+        yield Finding("storage", Severity.WARNING, detail, "Correct their spelling, or remove them.")
     decks, tables = [box.deck for box in settings.boxes], [box.table for box in settings.boxes]
-    for shelf, chosen in ((DECKS, decks), (TABLES, tables)):
-        for name in dict.fromkeys([*shelf.names(), *filter(None, chosen)]):
+    for store, chosen in ((DECKS, decks), (TABLES, tables)):
+        for name in dict.fromkeys([*store.names(), *filter(None, chosen)]):
             try:
-                vet_profile(shelf.load(name))
+                vet_profile(store.load(name))
             except BadInputError as error:
-                remedy = f"Teach or import the {shelf.noun} again, with --replace."
-                yield Finding("storage", State.PROBLEM, _sentence(str(error)), remedy)
+                remedy = f"Teach or import the {store.noun} again, with --replace."
+                yield Finding("storage", Severity.PROBLEM, _sentence(str(error)), remedy)
 
 
 def _games() -> Iterator[Finding]:
@@ -43,13 +43,13 @@ def _games() -> Iterator[Finding]:
         for saved in store.games():
             store.open(saved.id)
     except BadInputError as error:
-        yield Finding("storage", State.PROBLEM, _sentence(str(error)), "Run the newest installer.")
+        yield Finding("storage", Severity.PROBLEM, _sentence(str(error)), "Run the newest installer.")
         return
     if store.trouble:
         remedy = "Check who owns the file, and copy the folder to a new SD card if this comes back."
-        if store.trouble.kind is TroubleKind.NOT_MENDED:
+        if store.trouble.kind is StoreTroubleKind.NOT_MENDED:
             remedy = "Free some space, first with 'sudo apt-get clean', and check who owns the folder."
-        yield Finding("storage", State.PROBLEM, trouble_text(store.trouble), remedy)
+        yield Finding("storage", Severity.PROBLEM, trouble_text(store.trouble), remedy)
 
 
 def _space() -> Finding:
@@ -60,14 +60,16 @@ def _space() -> Finding:
     except StorageError as error:
         remedy = "Free some space and check who owns the folder. A card that turns read-only is worn out."
         return Finding(
-            "storage", State.PROBLEM, _sentence(str(error).replace(str(probe), f"in {home}")), remedy
+            "storage", Severity.PROBLEM, _sentence(str(error).replace(str(probe), f"in {home}")), remedy
         )
     probe.unlink(missing_ok=True)
     megabytes = shutil.disk_usage(home).free // 10**6
     detail = f"{megabytes:,} MB are free for {home}."
     if megabytes < LITTLE_MEGABYTES:
-        return Finding("storage", State.WARNING, detail, "Free some space, first with 'sudo apt-get clean'.")
-    return Finding("storage", State.OK, detail)
+        return Finding(
+            "storage", Severity.WARNING, detail, "Free some space, first with 'sudo apt-get clean'."
+        )
+    return Finding("storage", Severity.OK, detail)
 
 
 def _sentence(cause: str) -> str:

@@ -5,7 +5,7 @@ from math import dist, inf
 from msgspec import Struct, field
 
 from companion.referee import rates
-from companion.referee.evidence.sight import Glance, Span, Visibility
+from companion.referee.evidence.sight import IncomingView, Span, Visibility
 from companion.rules.track import FIELDS
 from companion.table.geometry import Outline
 from companion.table.outlines import disc
@@ -42,8 +42,8 @@ class DiceRecord(Struct):
     # The number of the last view. Another reader counts from 0 again.
     number: int | None = None
 
-    def see(self, glance: Glance) -> None:
-        view, last = glance.view, self.number
+    def see(self, incoming: IncomingView) -> None:
+        view, last = incoming.view, self.number
         self.number = view.number
         if last is None or view.number < last:
             moved = last is not None and not any(self._lies_on(each) for each in view.dice)
@@ -51,30 +51,30 @@ class DiceRecord(Struct):
         newest = max((each.since for each in self.thrown), default=self.older)
         dice = tuple(each for each in view.dice if each.since > self.older)
         if self.throws and len(self.thrown) > 1 and sum(each.since <= newest for each in dice) > 1:
-            self.throws[-1].seen_at = glance.now
+            self.throws[-1].seen_at = incoming.now
         if not dice or dice == self.thrown:
             return
         fresh = tuple(each for each in dice if each.since > newest)
         stayed = sum(each.since <= newest or self._lies_on(each) for each in dice)
         if fresh and (not stayed or (len(self.thrown) > 1 and len(dice) - stayed > 1)):
             self.older, dice = newest, fresh
-            after = glance.covers.last_seen([disc(each.die.at, each.die.size) for each in dice], glance.now)[
-                0
-            ]
-            self.throws.append(Throw(next(glance.ids), glance.note(Span(after, glance.now))))
+            after = incoming.covers.last_seen(
+                [disc(each.die.at, each.die.size) for each in dice], incoming.now
+            )[0]
+            self.throws.append(Throw(next(incoming.ids), incoming.note(Span(after, incoming.now))))
         if self.throws:
-            self._read(self.throws[-1], dice, glance)
+            self._read(self.throws[-1], dice, incoming)
         self.thrown = dice if len(dice) > 1 or not stayed else self.thrown
 
     def _lies_on(self, lying: LyingDie) -> bool:
         return any(dist(lying.die.at, each.die.at) < lying.die.size / 4 for each in self.thrown)
 
     @staticmethod
-    def _read(throw: Throw, dice: tuple[LyingDie, ...], glance: Glance) -> None:
-        if len(dice) != 2 and throw.whole_at < glance.now:
+    def _read(throw: Throw, dice: tuple[LyingDie, ...], incoming: IncomingView) -> None:
+        if len(dice) != 2 and throw.whole_at < incoming.now:
             return
-        if len(dice) != 2 and not glance.view.moving:
-            glance.doubts += [
+        if len(dice) != 2 and not incoming.view.moving:
+            incoming.doubts += [
                 disc(each.die.at, each.die.size * (1 if dice[1:] else _SCATTER)) for each in dice
             ]
         pair = sorted((each.die for each in dice), key=lambda die: -die.confidence)[:2]
@@ -82,7 +82,7 @@ class DiceRecord(Struct):
         doubt = sum(rates.share_wrong(rates.DIE_WRONG, die.confidence) for die in pair)
         if len(dice) > 2:
             doubt += rates.THIRD_DIE
-        elif throw.whole_at < glance.now:
+        elif throw.whole_at < incoming.now:
             # A cocked die was thrown again, or one of two readings is wrong.
             doubt = max(doubt, throw.doubt) if sorted(values) == sorted(throw.values) else 0.5
         if len(values) >= len(throw.values) and (sorted(values), doubt) != (
@@ -93,12 +93,12 @@ class DiceRecord(Struct):
             throw.doubt = doubt
             throw.unsure = tuple(die.value for die in pair if die.confidence < _SURE)
             throw.outlines = tuple(disc(die.at, die.size) for die in pair)
-            throw.whole_at = min(throw.whole_at, glance.now if len(values) == 2 else inf)
-            glance.revise(throw.span.after)
+            throw.whole_at = min(throw.whole_at, incoming.now if len(values) == 2 else inf)
+            incoming.revise(throw.span.after)
 
 
 class Stand(Struct):
-    """The fields that hold a colour. Unless `handled`, no hand was seen to bring that about."""
+    """The fields that hold a colour. Unless `handled`, no arm was seen to bring that about."""
 
     id: int
     span: Span
@@ -117,28 +117,28 @@ class TowerRecord(Struct):
     # In how many views since then it was missing, although no field was hidden.
     overlooked: int = 0
 
-    def see(self, fields: tuple[int, ...], hidden: frozenset[int], glance: Glance) -> None:
+    def see(self, fields: tuple[int, ...], hidden: frozenset[int], incoming: IncomingView) -> None:
         was_hidden = self.sight.hidden_from is not None
-        span = Span(self.sight.see(bool(fields), glance), glance.now)
-        self.handled |= glance.lost or not hidden.isdisjoint(self.read)
+        span = Span(self.sight.see(bool(fields), incoming), incoming.now)
+        self.handled |= incoming.lost or not hidden.isdisjoint(self.read)
         if not fields:
             self.overlooked += not hidden
-            glance.doubts += (
-                glance.view.fields if self.read and not hidden and self.overlooked < _LOOKS else ()
+            incoming.doubts += (
+                incoming.view.fields if self.read and not hidden and self.overlooked < _LOOKS else ()
             )
             return
         if was_hidden:
-            glance.revise(span.after)
+            incoming.revise(span.after)
         if fields != self.read:
             handled = self.handled or was_hidden
-            if self.stands and self.stands[-1].span.at == glance.now:
+            if self.stands and self.stands[-1].span.at == incoming.now:
                 # A second look replaces the first.
                 first = self.stands.pop()
                 span, handled = first.span, first.handled
-            glance.note(span)
+            incoming.note(span)
             if not self.stands or self.stands[-1].fields != fields:
-                self.stands.append(Stand(next(glance.ids), span, fields, handled))
-            glance.doubts += () if handled else around(fields[0], glance.view.fields)
+                self.stands.append(Stand(next(incoming.ids), span, fields, handled))
+            incoming.doubts += () if handled else around(fields[0], incoming.view.fields)
         self.read, self.handled, self.overlooked = fields, False, 0
 
 

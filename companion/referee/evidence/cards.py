@@ -27,7 +27,7 @@ class FollowedCard(Struct, eq=False):
     id: int
     seat: int | None
     born: Span
-    # When its place was last seen without it. Later than `born.after` if no hand was seen to bring it.
+    # When its place was last seen without it. Later than `born.after` if no arm was seen to bring it.
     unseen_at: float
     looks: CardLooks = field(default_factory=CardLooks)
     outline: Outline = ()
@@ -43,7 +43,7 @@ class FollowedCard(Struct, eq=False):
     # The card that lay in its slot until it came, or that it was put on top of.
     replaces: int | None = None
     covers: int | None = None
-    # When a hand was on it while it lay on top of a squared-up group.
+    # When an arm was on it while it lay on top of a squared-up group.
     touched: list[Span] = []
     # A player has said that it does not count.
     dismissed: bool = False

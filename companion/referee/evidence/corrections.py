@@ -1,7 +1,7 @@
 """A player's word outranks the camera."""
 
 from companion.referee.evidence.board import Stand
-from companion.referee.evidence.record import Evidence, Word
+from companion.referee.evidence.record import Evidence, FoulAnswer
 from companion.rules.cards import Card
 
 
@@ -14,7 +14,7 @@ def name_card(evidence: Evidence, number: int, card: Card | None) -> None:
     elif (top := evidence.top(number)) and top.looks and card:
         top.looks.name(card)
     else:
-        evidence.words[number] = Word.PUT_RIGHT
+        evidence.words[number] = FoulAnswer.PUT_RIGHT
 
 
 def name_field(evidence: Evidence, number: int, field: int) -> None:

@@ -5,7 +5,7 @@ from math import dist, inf
 
 from companion.referee.evidence.beliefs import belief_of, look_alike
 from companion.referee.evidence.cards import FollowedCard, FreshRow, KnownRow
-from companion.referee.evidence.sight import Glance
+from companion.referee.evidence.sight import IncomingView
 from companion.table.view import SeenCard
 
 # The step of a fan is about 20 mm. A card is looked for this near to where its neighbours put it.
@@ -17,10 +17,10 @@ _ALIKE = 0.05
 Matches = dict[int, FollowedCard]
 
 
-def match(fresh: Sequence[FreshRow], old: Sequence[KnownRow], glance: Glance) -> Matches:
+def match(fresh: Sequence[FreshRow], old: Sequence[KnownRow], incoming: IncomingView) -> Matches:
     """For each reading, by its `id`, the followed card that it shows. Numbers are unique, and come first."""
     matches: Matches = {}
-    old = [KnownRow(row.seat, [each for each in row.cards if _may_return(each, glance)]) for row in old]
+    old = [KnownRow(row.seat, [each for each in row.cards if _may_return(each, incoming)]) for row in old]
     by_name: dict[object, list[tuple[KnownRow, FollowedCard]]] = {}
     for row in old:
         for known in row.cards:
@@ -31,18 +31,18 @@ def match(fresh: Sequence[FreshRow], old: Sequence[KnownRow], glance: Glance) ->
         for seen in each.cards
         if seen.card and seen.card.is_number
         for row, known in by_name.get(seen.card, ())
-        if (away := glance.mm(dist(seen.at, known.at))) < SLIDE_MM or row.seat == each.seat
+        if (away := incoming.mm(dist(seen.at, known.at))) < SLIDE_MM or row.seat == each.seat
     ]
     _pair_off(pairs, matches)
     _pair_off(
-        [pair for each in fresh for row in old for pair in _by_place(each, row, matches, glance)], matches
+        [pair for each in fresh for row in old for pair in _by_place(each, row, matches, incoming)], matches
     )
     return matches
 
 
-def _may_return(known: FollowedCard, glance: Glance) -> bool:
-    """A missing card that shows again after a hand was there may have been put down anew."""
-    return known.missing >= glance.now or not glance.covers.last_seen([known.outline], glance.now)[1]
+def _may_return(known: FollowedCard, incoming: IncomingView) -> bool:
+    """A missing card that shows again after an arm was there may have been put down anew."""
+    return known.missing >= incoming.now or not incoming.covers.last_seen([known.outline], incoming.now)[1]
 
 
 def _pair_off(pairs: Sequence[tuple[int, float, int, FollowedCard]], matches: Matches) -> None:
@@ -54,7 +54,7 @@ def _pair_off(pairs: Sequence[tuple[int, float, int, FollowedCard]], matches: Ma
 
 
 def _by_place(
-    fresh: FreshRow, row: KnownRow, matches: Matches, glance: Glance
+    fresh: FreshRow, row: KnownRow, matches: Matches, incoming: IncomingView
 ) -> list[tuple[int, float, int, FollowedCard]]:
     unmatched = [seen for seen in fresh.cards if id(seen) not in matches]
     if not unmatched:
@@ -73,14 +73,14 @@ def _by_place(
         shifts = ((dist(k.at, known.at), seen.at[0] - k.at[0], seen.at[1] - k.at[1]) for seen, k in anchors)
         _, x, y = min(shifts, default=(0, 0, 0))
         for seen in unmatched:
-            away = glance.mm(dist(seen.at, (known.at[0] + x, known.at[1] + y)))
-            rank = _rank(seen, known, away, lone, glance) if away < reach else None
-            if rank is not None and (rank < 2 or anchors or not glance.covers.hides([known.outline])):
+            away = incoming.mm(dist(seen.at, (known.at[0] + x, known.at[1] + y)))
+            rank = _rank(seen, known, away, lone, incoming) if away < reach else None
+            if rank is not None and (rank < 2 or anchors or not incoming.covers.hides([known.outline])):
                 pairs.append((rank, away, id(seen), known))
     return pairs
 
 
-def _rank(seen: SeenCard, known: FollowedCard, away: float, lone: bool, glance: Glance) -> int | None:
+def _rank(seen: SeenCard, known: FollowedCard, away: float, lone: bool, incoming: IncomingView) -> int | None:
     """Lower for a likelier match. None if it cannot be that card."""
     best = known.belief.best
     if best is None or seen.card is None:
@@ -88,8 +88,8 @@ def _rank(seen: SeenCard, known: FollowedCard, away: float, lone: bool, glance: 
     if seen.card == best or (not lone and known.belief.agreement(belief_of(seen)) > _ALIKE):
         return 0 if away < _NEAR_MM else 2
     if away < _SLOT_MM and not known.covered:
-        # On a squared-up group, a card that a hand has brought is new, however much it looks like the last.
-        handled = glance.covers.last_seen([seen.outline], glance.now)[1] and known.born.at < glance.now
+        # On a squared-up group, a card that an arm has brought is new, however much it looks like the last.
+        handled = incoming.covers.last_seen([seen.outline], incoming.now)[1] and known.born.at < incoming.now
         if not handled or (not lone and look_alike(seen.card, best)):
             return 1
     return None

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from companion.referee.evidence.board import TowerRecord
 from companion.referee.evidence.piles import PileRecord, SeatRecord
-from companion.referee.evidence.record import TICK, Evidence, Instant, Outlook
+from companion.referee.evidence.record import TICK, Evidence, Instant, TableCondition
 from companion.referee.evidence.rows import RowFollower
-from companion.referee.evidence.sight import CoverLog, Glance
+from companion.referee.evidence.sight import CoverLog, IncomingView
 from companion.rules.track import FIELDS
 from companion.table.geometry import Outline
 from companion.table.outlines import disc
@@ -20,7 +20,7 @@ STILL_SECONDS = 25
 # From the middle of a card to well within a group that is laid beside it.
 _NEXT_GROUP_MM = 130
 _BLIND_SECONDS = 20
-# By then, all that a hand has changed has been read.
+# By then, all that an arm has changed has been read.
 _READ_SECONDS = 1
 
 
@@ -50,20 +50,20 @@ class Observer:
         self._lost_at = evidence.now if lost else self._lost_at
         self.view, self.has_seen = view, True
         self.covers.note(view, evidence.now, lost=lost)
-        glance = Glance(view, evidence.now, self.covers, evidence, lost=lost)
-        self._see_places(glance)
+        incoming = IncomingView(view, evidence.now, self.covers, evidence, lost=lost)
+        self._see_places(incoming)
         self._note_blindness(view)
-        self.revise(glance.revised)
+        self.revise(incoming.revised)
         last = evidence.instants[-1] if evidence.instants else Instant(-inf)
-        outlook = self._outlook(last.outlook)
-        is_other = replace(outlook, veiled=outlook.veiled | last.outlook.veiled) != replace(
-            last.outlook, veiled=outlook.veiled
-        )
-        if glance.news or is_other or not evidence.instants:
-            self._put(Instant(evidence.now, outlook, self._lost_at == evidence.now))
+        condition = self._condition(last.condition)
+        is_other = replace(
+            condition, partly_hidden=condition.partly_hidden | last.condition.partly_hidden
+        ) != replace(last.condition, partly_hidden=condition.partly_hidden)
+        if incoming.news or is_other or not evidence.instants:
+            self._put(Instant(evidence.now, condition, self._lost_at == evidence.now))
         else:
             self._note_stillness()
-        return [place for place in glance.doubts if place]
+        return [place for place in incoming.doubts if place]
 
     def wait(self, seconds: float) -> None:
         self._advance(seconds)
@@ -74,7 +74,7 @@ class Observer:
         self.evidence.now += 2 * TICK
         last = self.evidence.instants[-1] if self.evidence.instants else Instant(0)
         calm = "answered" in said
-        instant = Instant(self.evidence.now, last.outlook, False, calm and last.still, calm and last.done)
+        instant = Instant(self.evidence.now, last.condition, False, calm and last.still, calm and last.done)
         self._put(replace(instant, **said))
 
     def revise(self, after: float) -> None:
@@ -83,7 +83,7 @@ class Observer:
     def _put(self, instant: Instant) -> None:
         instants = self.evidence.instants
         if instants and instants[-1].time == instant.time:
-            instant = replace(instants.pop(), outlook=instant.outlook)
+            instant = replace(instants.pop(), condition=instant.condition)
         instants.append(instant)
         self.revise(instant.time - TICK)
 
@@ -106,35 +106,37 @@ class Observer:
     def _note_stillness(self) -> None:
         instants, now = self.evidence.instants, self.evidence.now
         if self.has_seen and instants and not instants[-1].still and now - instants[-1].time >= STILL_SECONDS:
-            self._put(Instant(now, instants[-1].outlook, still=True))
+            self._put(Instant(now, instants[-1].condition, still=True))
 
-    def _see_places(self, glance: Glance) -> None:
-        evidence, view = self.evidence, glance.view
+    def _see_places(self, incoming: IncomingView) -> None:
+        evidence, view = self.evidence, incoming.view
         evidence.piles += [PileRecord() for _ in view.discards[len(evidence.piles) :]]
         evidence.seats += [SeatRecord() for _ in view.seats[len(evidence.seats) :]]
         evidence.px_per_mm = view.px_per_mm
-        self._rows.see(glance)
+        self._rows.see(incoming)
         for pile, seen_pile in zip(evidence.piles, view.discards, strict=False):
             before = len(pile.tops)
-            pile.see(seen_pile, glance)
+            pile.see(seen_pile, incoming)
             evidence.tops_seen += len(pile.tops) > before and seen_pile.top is not None
         for seat, seen_seat in zip(evidence.seats, view.seats, strict=False):
-            seat.see(seen_seat, glance)
-        evidence.draw.see(view.draw is not None and view.draw.state is not PileState.UNKNOWN, glance)
-        evidence.dice.see(glance)
+            seat.see(seen_seat, incoming)
+        evidence.draw.see(view.draw is not None and view.draw.state is not PileState.UNKNOWN, incoming)
+        evidence.dice.see(incoming)
         track, hidden = (
             (view.stones.track, view.stones.hidden_fields) if view.stones else ({}, frozenset(FIELDS))
         )
         for colour in sorted({*track, *evidence.towers}):
             fields = tuple(sorted(set(track.get(colour, ()))))
-            evidence.towers.setdefault(colour, TowerRecord()).see(fields, hidden, glance)
+            evidence.towers.setdefault(colour, TowerRecord()).see(fields, hidden, incoming)
 
-    def _outlook(self, last: Outlook) -> Outlook:
+    def _condition(self, last: TableCondition) -> TableCondition:
         view, draw = self.view, self.view.draw.state if self.view.draw else PileState.UNKNOWN
         states = [pile.state for pile in view.discards]
-        return Outlook(
+        return TableCondition(
             frozenset(
-                number for number, seat in enumerate(view.seats) if seat.hidden and self._veils(number)
+                number
+                for number, seat in enumerate(view.seats)
+                if seat.hidden and self._may_hide_cards(number)
             ),
             frozenset(
                 number
@@ -145,7 +147,7 @@ class Observer:
             last.levels | dict(view.stones.levels) if view.stones else last.levels,
         )
 
-    def _veils(self, seat: int) -> bool:
+    def _may_hide_cards(self, seat: int) -> bool:
         """More may lie under an arm, unless that has rested well away since before the first card came."""
         cards = [card for card in self.evidence.cards.values() if card.seat == seat and not card.gone]
         if not cards:

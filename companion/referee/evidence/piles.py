@@ -5,7 +5,7 @@ from math import dist
 from msgspec import Struct, field
 
 from companion.referee.evidence.beliefs import Belief, CardLooks, belief_of
-from companion.referee.evidence.sight import Glance, Span, Visibility
+from companion.referee.evidence.sight import IncomingView, Span, Visibility
 from companion.rules.cards import KEEP_CARD, SKIP, Card
 from companion.table.geometry import Outline
 from companion.table.table_view import PileState, PileView, SeatView
@@ -38,13 +38,13 @@ class PileRecord(Struct):
     state: PileState = PileState.UNKNOWN
     since: int = -1
 
-    def see(self, pile: PileView, glance: Glance) -> None:
+    def see(self, pile: PileView, incoming: IncomingView) -> None:
         visible, was_hidden = pile.state is not PileState.UNKNOWN, self.sight.hidden_from is not None
-        span = Span(self.sight.see(visible, glance), glance.now)
+        span = Span(self.sight.see(visible, incoming), incoming.now)
         if not visible:
             return
         if was_hidden:
-            glance.revise(span.after)
+            incoming.revise(span.after)
         # A pile that shows no face is turned over, or has a top card that vision has overlooked.
         seen = SeenCard((), pile.outline) if pile.state is PileState.FACE_DOWN else pile.top
         last, is_faceless = (
@@ -53,48 +53,50 @@ class PileRecord(Struct):
         )
         if not (seen and last and last.looks):
             is_same = False
-        elif is_faceless and last.span.at < glance.now:
-            is_same = self.state is pile.state or not (was_hidden or glance.lost)
+        elif is_faceless and last.span.at < incoming.now:
+            is_same = self.state is pile.state or not (was_hidden or incoming.lost)
         else:
-            is_same = self._is_same(last, seen, pile.since, glance)
+            is_same = self._is_same(last, seen, pile.since, incoming)
         if is_same and seen and last and last.looks:
             last.outline = pile.top.outline if pile.top else last.outline
             if last.looks.add(seen):
-                glance.revise(last.span.after)
+                incoming.revise(last.span.after)
         elif seen or last is None or last.looks:
-            if last and last.span.at == glance.now:
+            if last and last.span.at == incoming.now:
                 # A second look replaces the first.
                 span = self.tops.pop().span
-            self._add(seen, pile.under, glance.note(span), glance)
+            self._add(seen, pile.under, incoming.note(span), incoming)
         self.state, self.since = pile.state, pile.since
 
-    def _is_same(self, last: Top, seen: SeenCard, since: int, glance: Glance) -> bool:
-        if last.span.at == glance.now:
+    def _is_same(self, last: Top, seen: SeenCard, since: int, incoming: IncomingView) -> bool:
+        if last.span.at == incoming.now:
             return True
-        if not _in_place(last, seen, glance):
+        if not _in_place(last, seen, incoming):
             return since == self.since and seen.card == last.belief.best
         if since > self.since and seen.card == last.belief.best and seen.card and not seen.card.is_number:
             return False
         was_read_so = last.looks is not None and (seen.readings, seen.presence) in last.looks.looks
         return was_read_so or not seen.readings or last.belief.agreement(belief_of(seen)) > _ALIKE
 
-    def _add(self, seen: SeenCard | None, under: tuple[SeenCard, ...], span: Span, glance: Glance) -> None:
-        top = Top(next(glance.ids), span)
+    def _add(
+        self, seen: SeenCard | None, under: tuple[SeenCard, ...], span: Span, incoming: IncomingView
+    ) -> None:
+        top = Top(next(incoming.ids), span)
         if seen:
             top.looks, top.outline = CardLooks(), seen.outline
             top.looks.add(seen)
             top.under = tuple(filter(None, (belief_of(each).clear for each in under)))
-            top.in_place = bool(self.tops) and _in_place(self.tops[-1], seen, glance)
-            glance.doubts += [] if top.belief.clear else [seen.outline]
+            top.in_place = bool(self.tops) and _in_place(self.tops[-1], seen, incoming)
+            incoming.doubts += [] if top.belief.clear else [seen.outline]
         self.tops.append(top)
 
 
-def _in_place(last: Top, seen: SeenCard, glance: Glance) -> bool:
+def _in_place(last: Top, seen: SeenCard, incoming: IncomingView) -> bool:
     shifts = (min(dist(corner, old) for old in last.outline) for corner in seen.outline)
-    return bool(last.outline and seen.outline) and glance.mm(max(shifts)) < _IN_PLACE_MM
+    return bool(last.outline and seen.outline) and incoming.mm(max(shifts)) < _IN_PLACE_MM
 
 
-class Placing(Struct):
+class CardsBeforeSeat(Struct):
     """From now on, as many of `card` lie before a seat as there are `outlines`."""
 
     id: int
@@ -105,20 +107,24 @@ class Placing(Struct):
 
 
 class SeatRecord(Struct):
-    placings: list[Placing] = []
+    placings: list[CardsBeforeSeat] = []
     sight: Visibility = field(default_factory=Visibility)
 
     def lying(self, card: Card, time: float) -> tuple[Outline, ...]:
         earlier = (each for each in reversed(self.placings) if each.card == card and each.span.at <= time)
         return next((each.outlines for each in earlier), ())
 
-    def see(self, seat: SeatView, glance: Glance) -> None:
-        self.sight.see(not seat.hidden, glance)
+    def see(self, seat: SeatView, incoming: IncomingView) -> None:
+        self.sight.see(not seat.hidden, incoming)
         loose = [*seat.lone, *filter(None, [seat.skip])]
         for group in seat.groups:
             loose += group.cards if all(seen.card == SKIP for seen in group.cards) else ()
         for card in (SKIP, KEEP_CARD):
-            old, new = self.lying(card, glance.now), tuple(s.outline for s in loose if s.card == card)
-            if len(new) > len(old) or (len(new) < len(old) and not glance.covers.hides(old)):
-                span = glance.note(Span(glance.covers.last_seen(old + new, glance.now)[0], glance.now))
-                self.placings.append(Placing(next(glance.ids), span, card, new, len(new) > len(old)))
+            old, new = self.lying(card, incoming.now), tuple(s.outline for s in loose if s.card == card)
+            if len(new) > len(old) or (len(new) < len(old) and not incoming.covers.hides(old)):
+                span = incoming.note(
+                    Span(incoming.covers.last_seen(old + new, incoming.now)[0], incoming.now)
+                )
+                self.placings.append(
+                    CardsBeforeSeat(next(incoming.ids), span, card, new, len(new) > len(old))
+                )

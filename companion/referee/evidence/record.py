@@ -26,18 +26,18 @@ class Subject(NamedTuple):
     player: str = ""
 
 
-class Word(Enum):
+class FoulAnswer(Enum):
     """What the players have said to a foul."""
 
     PUT_RIGHT = "put right"
     LET_STAND = "let stand"
 
 
-class Outlook(Struct, frozen=True):
+class TableCondition(Struct, frozen=True):
     """What the table as a whole looks like. Seats are named by their index."""
 
-    # A hand may hide more cards beside those that show there.
-    veiled: frozenset[int] = frozenset()
+    # An arm may hide more cards beside those that show there.
+    partly_hidden: frozenset[int] = field(default=frozenset(), name="veiled")
     # Their piles are turned over.
     face_down: frozenset[int] = frozenset()
     # No draw pile is ready, as while the cards are gathered and shuffled.
@@ -49,7 +49,7 @@ class Instant(Struct, frozen=True):
     """A time at which something changed, the table had long been `still`, or a player tapped."""
 
     time: float
-    outlook: Outlook = Outlook()
+    condition: TableCondition = field(default=TableCondition(), name="outlook")
     # Frames were lost just before it.
     lost: bool = False
     still: bool = False
@@ -76,12 +76,12 @@ class Evidence(Struct):
     towers: dict[str, TowerRecord] = {}
     dice: DiceRecord = field(default_factory=DiceRecord)
     draw: Visibility = field(default_factory=Visibility)
-    # When a hand has left the draw pile and changed nothing else. How often that was in the whole game,
+    # When an arm has left the draw pile and changed nothing else. How often that was in the whole game,
     # and how often a discard pile has shown a new card.
     draws: list[float] = []
     draws_seen: int = 0
     tops_seen: int = 0
-    words: dict[int, Word] = {}
+    words: dict[int, FoulAnswer] = {}
     # Each answer as `str` writes it.
     answers: dict[Subject, str] = {}
 

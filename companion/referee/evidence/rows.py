@@ -7,7 +7,7 @@ from companion.referee.evidence.beliefs import CLEAR
 from companion.referee.evidence.cards import FollowedCard, FreshRow, KnownRow, RowShape
 from companion.referee.evidence.fans import Cards, completed, rows_in
 from companion.referee.evidence.matching import SLIDE_MM, Matches, match
-from companion.referee.evidence.sight import Glance, Span
+from companion.referee.evidence.sight import IncomingView, Span
 from companion.table.geometry import Outline
 from companion.table.view import SeenCard
 
@@ -32,69 +32,74 @@ class RowFollower:
         # Each row with what the last view had of it, if anything.
         self._rows: list[tuple[KnownRow, tuple[Cards, Cards] | None]] = [(row, None) for row in rows.values()]
 
-    def see(self, glance: Glance) -> None:
+    def see(self, incoming: IncomingView) -> None:
         before = {id(shown[0][0]): (row, shown) for row, shown in self._rows if shown}
         kept, fresh, shows = [], [], []
-        for seat, cards, doubts in rows_in(glance.view):
+        for seat, cards, doubts in rows_in(incoming.view):
             if (same := before.get(id(cards[0]))) and same[1] == (cards, doubts):
                 kept.append(same)
             else:
-                is_in_sight = not glance.covers.hides([seen.outline for seen in cards])
+                is_in_sight = not incoming.covers.hides([seen.outline for seen in cards])
                 fresh.append(FreshRow(seat, completed(cards, doubts, is_in_sight=is_in_sight)))
                 shows.append((cards, doubts))
         unchanged = {id(row) for row, _ in kept}
         # A card that has only just gone may show again in a second look.
         old = [
-            KnownRow(row.seat, [card for card in row.cards if not card.gone or card.gone.at == glance.now])
+            KnownRow(row.seat, [card for card in row.cards if not card.gone or card.gone.at == incoming.now])
             for row, _ in self._rows
             if id(row) not in unchanged
         ]
         old = [row for row in old if row.cards]
-        matches = match(fresh, old, glance)
-        heirs = {id(row): _heir(row, fresh, matches, glance) for row in old}
+        matches = match(fresh, old, incoming)
+        heirs = {id(row): _continuation(row, fresh, matches, incoming) for row in old}
         found = {card.id for card in matches.values()}
         new = [
-            self._follow(each, [row for row in old if heirs[id(row)] is each], matches, found, glance)
+            self._follow(each, [row for row in old if heirs[id(row)] is each], matches, found, incoming)
             for each in fresh
         ]
         left = [row for row in old if heirs[id(row)] is None]
         for row in left:
-            _vanish(row, glance)
+            _vanish(row, incoming)
         self._rows = [*kept, *zip(new, shows, strict=True), *((row, None) for row in left)]
 
     def _follow(
-        self, fresh: FreshRow, sources: list[KnownRow], matches: Matches, found: set[int], glance: Glance
+        self,
+        fresh: FreshRow,
+        sources: list[KnownRow],
+        matches: Matches,
+        found: set[int],
+        incoming: IncomingView,
     ) -> KnownRow:
         before = [card for row in sources for card in row.cards]
         shown = [card for card in before if not card.covered and not card.gone]
         known = [(seen, matches[id(seen)]) for seen in fresh.cards if id(seen) in matches]
-        moved = any(glance.mm(dist(seen.at, card.at)) > _MOVED_MM for seen, card in known)
+        moved = any(incoming.mm(dist(seen.at, card.at)) > _MOVED_MM for seen, card in known)
         tops = [card for card in shown if card.openness >= _OPEN]
         places = [seen.outline for seen in fresh.cards] + [card.outline for card in shown]
-        row = [self._read(seen, matches.get(id(seen)), fresh.seat, places, glance) for seen in fresh.cards]
+        row = [self._read(seen, matches.get(id(seen)), fresh.seat, places, incoming) for seen in fresh.cards]
         added = [card for seen, card in zip(fresh.cards, row, strict=True) if id(seen) not in matches]
         left = [card for card in before if card.id not in found and not card.gone]
-        left_in_sight = [card for card in left if not glance.covers.hides([card.outline])]
+        left_in_sight = [card for card in left if not incoming.covers.hides([card.outline])]
         span = (
-            Span(glance.covers.last_seen(places, glance.now)[0], glance.now)
+            Span(incoming.covers.last_seen(places, incoming.now)[0], incoming.now)
             if left or len(row) == 1
             else None
         )
         squared = len(row) == 1 and (len(shown) != 2 or row[0] in tops or bool(added))
         if span and squared:
-            _square_up(row[0], before, shown, left, span, glance)
+            _square_up(row[0], before, shown, left, span, incoming)
         elif span:
-            _spread(row, before, added, left_in_sight, span, tops, moved, glance)
+            _spread(row, before, added, left_in_sight, span, tops, moved, incoming)
         for card in (card for card in before if card.id not in found):
             earlier = [each for each in before[: before.index(card)] if each in row]
             row.insert(row.index(earlier[-1]) + 1 if earlier else 0, card)
         lying = [card for card in row if not card.gone]
-        shape = RowShape(glance.now, tuple(card.id for card in lying), squared and len(lying) > 1)
+        shape = RowShape(incoming.now, tuple(card.id for card in lying), squared and len(lying) > 1)
         for card in lying:
             card.seat = fresh.seat
             if not card.shapes or card.shapes[-1][1:] != shape[1:]:
-                glance.news = True
-                card.shapes = [*(each for each in card.shapes if each.since < glance.now), shape]
+                incoming.news = True
+                card.shapes = [*(each for each in card.shapes if each.since < incoming.now), shape]
         return KnownRow(fresh.seat, row)
 
     def _read(
@@ -103,26 +108,28 @@ class RowFollower:
         card: FollowedCard | None,
         seat: int | None,
         places: list[Outline],
-        glance: Glance,
+        incoming: IncomingView,
     ) -> FollowedCard:
         if card is None:
-            unseen_at, handled = glance.covers.last_seen(places, glance.now)
-            after = unseen_at if handled else glance.covers.before_last_hand(places)
-            card = FollowedCard(next(glance.ids), seat, glance.note(Span(after, glance.now)), unseen_at)
+            unseen_at, handled = incoming.covers.last_seen(places, incoming.now)
+            after = unseen_at if handled else incoming.covers.before_last_arm(places)
+            card = FollowedCard(next(incoming.ids), seat, incoming.note(Span(after, incoming.now)), unseen_at)
             self._cards[card.id] = card
         elif card.gone or card.missing < inf:
-            glance.revise(card.gone.after if card.gone else card.born.after)
+            incoming.revise(card.gone.after if card.gone else card.born.after)
         is_new = not card.looks.looks
         if card.looks.add(seen) or is_new:
-            glance.revise(card.born.after)
+            incoming.revise(card.born.after)
             if not card.belief.clear or card.belief.presence < CLEAR:
-                glance.doubts.append(seen.outline)
+                incoming.doubts.append(seen.outline)
         card.outline, card.at, card.openness = seen.outline, seen.at, seen.openness
         card.covered, card.missing, card.gone = False, inf, None
         return card
 
 
-def _heir(row: KnownRow, fresh: list[FreshRow], matches: Matches, glance: Glance) -> FreshRow | None:
+def _continuation(
+    row: KnownRow, fresh: list[FreshRow], matches: Matches, incoming: IncomingView
+) -> FreshRow | None:
     """The new row that has most of an old one's cards, or else the single card that now lies in its place."""
     ids = {card.id for card in row.cards}
     shares = Counter(
@@ -139,24 +146,24 @@ def _heir(row: KnownRow, fresh: list[FreshRow], matches: Matches, glance: Glance
         # Both lines of a wrapped group are squared up together.
         was_spread = known is not None and len(known.shapes[-1].ids) > 1 and not known.shapes[-1].squared
         reach = SLIDE_MM if was_spread and each.seat == row.seat else 0 if known else _ON_TOP_MM
-        if any(glance.mm(dist(each.cards[0].at, at)) < reach for at in shown):
+        if any(incoming.mm(dist(each.cards[0].at, at)) < reach for at in shown):
             return each
     return None
 
 
-def _vanish(row: KnownRow, glance: Glance) -> None:
+def _vanish(row: KnownRow, incoming: IncomingView) -> None:
     shown = [card for card in row.cards if not card.covered and not card.gone] or row.cards
     places = [card.outline for card in shown]
-    if any(not card.gone for card in row.cards) and not glance.covers.hides(places):
-        span = Span(glance.covers.last_seen(places, glance.now)[0], glance.now)
-        glance.doubts += places
+    if any(not card.gone for card in row.cards) and not incoming.covers.hides(places):
+        span = Span(incoming.covers.last_seen(places, incoming.now)[0], incoming.now)
+        incoming.doubts += places
         for card in row.cards:
-            _leave(card, span, len(shown) > 1, glance)
+            _leave(card, span, len(shown) > 1, incoming)
 
 
-def _leave(card: FollowedCard, span: Span, plainly: bool, glance: Glance) -> None:
+def _leave(card: FollowedCard, span: Span, plainly: bool, incoming: IncomingView) -> None:
     if not card.gone:
-        card.gone, card.plainly = glance.note(span), plainly
+        card.gone, card.plainly = incoming.note(span), plainly
 
 
 def _square_up(
@@ -165,19 +172,19 @@ def _square_up(
     shown: list[FollowedCard],
     left: list[FollowedCard],
     span: Span,
-    glance: Glance,
+    incoming: IncomingView,
 ) -> None:
     """Only `top` shows. The others lie under it, unless they lay on top of it until now."""
     if top not in before and shown:
         top.covers = shown[-1].id
-        glance.doubts.append(top.outline)
-    elif shown == [top] and glance.covers.last_seen([top.outline], glance.now)[1]:
+        incoming.doubts.append(top.outline)
+    elif shown == [top] and incoming.covers.last_seen([top.outline], incoming.now)[1]:
         top.touched = [*top.touched[-_TOUCHES_KEPT:], span]
-        glance.revise(span.after)
+        incoming.revise(span.after)
     uncovered = len(shown) == 1 and top in before and top not in shown
     for card in left:
         if uncovered and before.index(card) > before.index(top) and card.born.at > top.born.at:
-            _leave(card, span, True, glance)
+            _leave(card, span, True, incoming)
         card.covered = True
 
 
@@ -189,7 +196,7 @@ def _spread(
     span: Span,
     tops: list[FollowedCard],
     moved: bool,
-    glance: Glance,
+    incoming: IncomingView,
 ) -> None:
     """Each card that is `left` over was replaced, has plainly been taken, or may just be overlooked."""
     newly = [card for card in left if card.missing == inf]
@@ -201,10 +208,10 @@ def _spread(
         is_top = old in tops or (moved and not old.covered and place > 0)
         if len(slots) == len(row) and row[place] in added:
             row[place].replaces = old.id
-            _leave(old, span, True, glance)
+            _leave(old, span, True, incoming)
         elif is_top and is_whole and all(card.belief.presence < 1 / 2 for card in added):
-            _leave(old, span, True, glance)
+            _leave(old, span, True, incoming)
     for card in newly:
-        glance.doubts.append(card.outline)
-        card.covered, card.missing = True, glance.now
-        glance.news = True
+        incoming.doubts.append(card.outline)
+        card.covered, card.missing = True, incoming.now
+        incoming.news = True

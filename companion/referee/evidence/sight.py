@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from companion.table.geometry import Outline
 from companion.table.outlines import overlap
-from companion.table.table_view import Flaw, TableView
+from companion.table.table_view import PictureFlaw, TableView
 
 # Several laps of a six-player table.
 _VIEWS_KEPT = 400
@@ -23,7 +23,7 @@ class Span(NamedTuple):
     at: float
 
 
-class Spell(NamedTuple):
+class HiddenSpan(NamedTuple):
     """A place was out of sight. If frames were `lost`, nothing at all was seen."""
 
     since: float
@@ -31,7 +31,7 @@ class Spell(NamedTuple):
     lost: bool = False
 
 
-class Glance:
+class IncomingView:
     """One view on its way into the evidence, and what it has changed there."""
 
     def __init__(
@@ -60,25 +60,29 @@ class Visibility(Struct):
 
     seen_at: float = -inf
     hidden_from: float | None = None
-    spells: list[Spell] = []
+    spells: list[HiddenSpan] = []
 
-    def see(self, visible: bool, glance: Glance) -> float:
+    def see(self, visible: bool, incoming: IncomingView) -> float:
         """Returns when it was last seen before."""
         last = self.seen_at
-        if glance.lost and last < glance.now:
-            self.spells.append(Spell(last, glance.now, lost=True))
+        if incoming.lost and last < incoming.now:
+            self.spells.append(HiddenSpan(last, incoming.now, lost=True))
         if not visible:
-            self.hidden_from = glance.now if self.hidden_from is None else self.hidden_from
+            self.hidden_from = incoming.now if self.hidden_from is None else self.hidden_from
             return last
         if self.hidden_from is not None:
-            self.spells = [*self.spells[-_SPELLS_KEPT:], Spell(self.hidden_from, glance.now)]
+            self.spells = [*self.spells[-_SPELLS_KEPT:], HiddenSpan(self.hidden_from, incoming.now)]
         del self.spells[: -2 * _SPELLS_KEPT]
-        self.seen_at, self.hidden_from = glance.now, None
+        self.seen_at, self.hidden_from = incoming.now, None
         return last
 
-    def between(self, after: float, until: float) -> list[Spell]:
+    def between(self, after: float, until: float) -> list[HiddenSpan]:
         """The spells that reach into that time."""
-        found = [] if self.hidden_from is None or self.hidden_from > until else [Spell(self.hidden_from, inf)]
+        found = (
+            []
+            if self.hidden_from is None or self.hidden_from > until
+            else [HiddenSpan(self.hidden_from, inf)]
+        )
         for spell in reversed(self.spells):
             if spell.until <= after:
                 break
@@ -101,7 +105,9 @@ class CoverLog:
         self._glare: tuple[Outline, ...] = ()
 
     def note(self, view: TableView, now: float, *, lost: bool) -> None:
-        self._glare = tuple(each.outline for each in view.advice if each.flaw is Flaw.GLARE and each.outline)
+        self._glare = tuple(
+            each.outline for each in view.advice if each.flaw is PictureFlaw.GLARE and each.outline
+        )
         self._views.append((now, view.hidden, lost))
 
     def lasting(self) -> list[tuple[float, Outline]]:
@@ -113,7 +119,7 @@ class CoverLog:
         return _hidden(places, self._views[-1][1] + self._glare)
 
     def last_seen(self, places: Sequence[Outline], before: float) -> tuple[float, bool]:
-        """The last earlier view that showed all these places, and whether a hand may have come since."""
+        """The last earlier view that showed all these places, and whether an arm may have come since."""
         handled = False
         for at, hidden, lost in reversed(self._views):
             covered = _hidden(places, hidden)
@@ -122,11 +128,11 @@ class CoverLog:
             handled |= covered or lost
         return self._start, True
 
-    def before_last_hand(self, places: Sequence[Outline]) -> float:
-        hand = next(
+    def before_last_arm(self, places: Sequence[Outline]) -> float:
+        arm = next(
             (at for at, hidden, lost in reversed(self._views) if lost or _hidden(places, hidden)), -inf
         )
-        return self.last_seen(places, hand)[0]
+        return self.last_seen(places, arm)[0]
 
 
 def _hidden(places: Sequence[Outline], hidden: tuple[Outline, ...]) -> bool:

@@ -7,20 +7,20 @@ from companion.referee import priors, rates
 from companion.referee.evidence.beliefs import Belief
 from companion.referee.evidence.cards import FollowedCard
 from companion.referee.evidence.record import Subject
-from companion.referee.horizon import MARGIN, Horizon
+from companion.referee.evidence_window import MARGIN, EvidenceWindow
 from companion.referee.hypothesis import (
     Aside,
     Breach,
     GroupKey,
     Hypothesis,
+    InGroup,
     Phase,
-    Slot,
     seat_of,
 )
 from companion.referee.play.laying import play_counting
 from companion.referee.play.level_reading import cards_to_offer, possible_beliefs, spent_cards
 from companion.referee.play.places import (
-    Join,
+    PlaceInRow,
     absent_cost,
     group_at,
     joins,
@@ -41,7 +41,7 @@ from companion.rules.levels import Kind
 from companion.rules.state import Step
 
 
-def follow_adds(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
+def follow_adds(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
     """The cards nearest to their group come first, since the others may fit only after them."""
     found = [
         (card, each) for card in new_cards(h, now) if card.id not in h.roles and (each := joins(h, now, card))
@@ -52,7 +52,7 @@ def follow_adds(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
     return drafts
 
 
-def _explain(h: Hypothesis, now: Horizon, card: FollowedCard) -> Iterator[Hypothesis]:
+def _explain(h: Hypothesis, now: EvidenceWindow, card: FollowedCard) -> Iterator[Hypothesis]:
     found = joins(h, now, card) if h.phase is Phase.PLAYING else []
     due = now.is_due(card.born)
     if not due or all(join.apart for join in found):
@@ -60,25 +60,25 @@ def _explain(h: Hypothesis, now: Horizon, card: FollowedCard) -> Iterator[Hypoth
     belief, subject = possible_beliefs(h.state, [card], now)[card.id], Subject(Topic.WHICH_CARD, card.id)
     if due and found:
         absent = absent_cost(card, belief, now)
-        yield h.deciding(subject, {None: 1.0}).casting([(card.id, Aside.NO_PART)], absent)
+        yield h.deciding(subject, {None: 1.0}).with_roles([(card.id, Aside.NO_PART)], absent)
     for join in found:
         for laid in vacant(h, now, join.key) if due and not join.apart else ():
             # What a player has tapped outranks what the camera reads in its place.
             cost = rates.cost(card.belief.likeness(laid))
-            was_seen = card.replaces or Slot(join.key, laid) in h.roles.values()
+            was_seen = card.replaces or InGroup(join.key, laid) in h.roles.values()
             cost = cost if was_seen else min(cost, priors.CARD_ASIDE)
             if cost < MARGIN + priors.FOUL and not card.covers and (card.replaces or laid.is_number):
-                yield h.casting([(card.id, Slot(join.key, laid))], cost)
-        if due and isinstance(slot := h.roles.get(card.covers or 0), Slot) and slot.card.is_number:
+                yield h.with_roles([(card.id, InGroup(join.key, laid))], cost)
+        if due and isinstance(slot := h.roles.get(card.covers or 0), InGroup) and slot.card.is_number:
             same = h.deciding(subject, {slot.card: 1.0})
-            yield same.casting([(card.id, slot)], rates.cost(card.belief.likeness(slot.card)))
+            yield same.with_roles([(card.id, slot)], rates.cost(card.belief.likeness(slot.card)))
         if h.state.step in (Step.DRAW, Step.PLAY):
             cost = present_cost(card, now) + (priors.BESIDE_ITS_GROUP if join.apart else 0)
             yield from _played(playing(h.but(cost), now, [card]), now, card, belief, join)
 
 
 def _played(
-    h: Hypothesis, now: Horizon, card: FollowedCard, belief: Belief, join: Join
+    h: Hypothesis, now: EvidenceWindow, card: FollowedCard, belief: Belief, join: PlaceInRow
 ) -> Iterator[Hypothesis]:
     player, group = h.state.current, group_at(h, join.key)
     subject, spent = Subject(Topic.WHICH_CARD, card.id), spent_cards(h.state)
@@ -107,16 +107,21 @@ def _played(
     ):
         unfit = h.deciding(subject, {misfit: 1.0}, offered).but(rates.cost(1 - fitting))
         refusal = apply(h.state, moves.Add(misfit, *join.key))
-        if not player.laid and now.is_unwitnessed(card.born):
+        if not player.laid and now.predates_start(card.born):
             fault = group.add(misfit)
             refusal = refusal if isinstance(fault, Group) else refusals.DoesNotFit(*join.key, group, fault)
         if isinstance(refusal, refusals.DoesNotFit | refusals.NotLaid):
             unfit = unfit.but(priors.CARD_ASIDE * isinstance(refusal, refusals.NotLaid))
             yield from _foul(unfit, now, card, moves.Add(misfit, *join.key), refusal)
     old = h.roles.get(card.replaces or 0)
-    if isinstance(old, Slot) and belief.best and old.key == join.key and old.card in vacant(h, now, join.key):
+    if (
+        isinstance(old, InGroup)
+        and belief.best
+        and old.key == join.key
+        and old.card in vacant(h, now, join.key)
+    ):
         cost = rates.cost(1 - belief.likeness(old.card)) + (priors.CARD_ASIDE if old.card.is_number else 0)
-        swapping = h.casting([(card.replaces or 0, Aside.NO_PART)], cost)
+        swapping = h.with_roles([(card.replaces or 0, Aside.NO_PART)], cost)
         move = moves.PickUp(old.card, *join.key, belief.best)
         yield from _foul(swapping, now, card, move, refusals.LaidCardStays(old.card, *join.key))
 
@@ -135,7 +140,7 @@ def _fitting(group: Group) -> list[tuple[Card, int | None]]:
 
 
 def _end_cost(
-    h: Hypothesis, now: Horizon, card: FollowedCard, join: Join, added: Card, end: int | None
+    h: Hypothesis, now: EvidenceWindow, card: FollowedCard, join: PlaceInRow, added: Card, end: int | None
 ) -> float:
     """A card lies at the end of a run that it lengthens."""
     group = group_at(h, join.key)
@@ -155,7 +160,7 @@ def _end_cost(
 
 
 def _add(
-    h: Hypothesis, now: Horizon, card: FollowedCard, join: Join, added: Card, end: int | None
+    h: Hypothesis, now: EvidenceWindow, card: FollowedCard, join: PlaceInRow, added: Card, end: int | None
 ) -> Iterator[Hypothesis]:
     player, move = h.state.current, moves.Add(added, *join.key)
     if added.is_joker and end is not None:
@@ -170,9 +175,9 @@ def _add(
     elif isinstance(refusal, refusals.NotLaid) and not join.apart:
         # Until a level is known to be right or wrong, so is what its owner adds.
         if any(h.roles.get(each.id) is Aside.IDLE and each.seat == seat_of(player) for each in now.cards):
-            yield h.casting([(card.id, Aside.IDLE)], priors.LEVEL_HALF_HIDDEN)
-        elif now.is_unwitnessed(card.born):
-            yield h.casting([(card.id, Aside.IDLE)], priors.FOUL)
+            yield h.with_roles([(card.id, Aside.IDLE)], priors.LEVEL_HALF_HIDDEN)
+        elif now.predates_start(card.born):
+            yield h.with_roles([(card.id, Aside.IDLE)], priors.FOUL)
         else:
             yield from _foul(h, now, card, move, refusal)
 
@@ -180,22 +185,22 @@ def _add(
 def _bound(h: Hypothesis, card: FollowedCard, key: GroupKey, laid: Card | None = None) -> Hypothesis:
     if h.phase is not Phase.PLAYING:
         return h
-    return h.casting([(card.id, Slot(key, laid or group_at(h, key).cards[-1]))])
+    return h.with_roles([(card.id, InGroup(key, laid or group_at(h, key).cards[-1]))])
 
 
 def _foul(
     h: Hypothesis,
-    now: Horizon,
+    now: EvidenceWindow,
     card: FollowedCard,
     move: moves.Add | moves.PickUp,
     refusal: Refusal,
     cost: float = priors.FOUL,
 ) -> Iterator[Hypothesis]:
     """Nobody is named for a card that lay there before the referee began to look."""
-    player = "" if now.is_unwitnessed(card.born) else h.state.current.name
+    player = "" if now.predates_start(card.born) else h.state.current.name
     breach = Breach(card.id, player, move, refusal, h.turn, (card.id,), (card.id,))
     for each in now.overruling(h, breach) if player else ():
         yield _bound(
             each, card, (move.owner, move.group), move.replacement if isinstance(move, moves.PickUp) else None
         )
-    yield now.fouling(h.casting([(card.id, Aside.FOUL)]), breach, cost)
+    yield now.fouling(h.with_roles([(card.id, Aside.FOUL)]), breach, cost)

@@ -5,8 +5,8 @@ from itertools import takewhile
 from math import inf
 
 from companion.referee import priors
-from companion.referee.evidence.record import TICK, Outlook
-from companion.referee.horizon import Horizon
+from companion.referee.evidence.record import TICK, TableCondition
+from companion.referee.evidence_window import EvidenceWindow
 from companion.referee.hypothesis import TURNS_A_ROUND, Hypothesis, Phase, seat_of
 from companion.referee.play.level_reading import in_rows, possible_beliefs, valid_readings
 from companion.referee.play.places import new_cards
@@ -15,9 +15,9 @@ from companion.rules import moves
 from companion.rules.state import Player
 
 
-def follow_dealing(h: Hypothesis, now: Horizon) -> tuple[Hypothesis, list[Hypothesis]]:
+def follow_dealing(h: Hypothesis, now: EvidenceWindow) -> tuple[Hypothesis, list[Hypothesis]]:
     """What it costs to go on waiting for the deal, and the ways in which the round has begun."""
-    state, shuffling = h.state, now.instant.outlook.shuffling
+    state, shuffling = h.state, now.instant.condition.shuffling
     if state.winner:
         return h, []
     fresh = [player for player in state.players if _shows_new_card(h, now, player)]
@@ -34,17 +34,17 @@ def follow_dealing(h: Hypothesis, now: Horizon) -> tuple[Hypothesis, list[Hypoth
     return h.but(cost), list(_dealt(h, now, fresh)) if cost or fresh else []
 
 
-def _shows_new_card(h: Hypothesis, now: Horizon, player: Player) -> bool:
+def _shows_new_card(h: Hypothesis, now: EvidenceWindow, player: Player) -> bool:
     top = shown_top(now, player)
     is_new = top is not None and top.looks is not None and top.span.at > max(h.ended, h.swept)
-    return is_new and seat_of(player) not in now.instant.outlook.face_down
+    return is_new and seat_of(player) not in now.instant.condition.face_down
 
 
-def _dealt(h: Hypothesis, now: Horizon, fresh: list[Player]) -> Iterator[Hypothesis]:
+def _dealt(h: Hypothesis, now: EvidenceWindow, fresh: list[Player]) -> Iterator[Hypothesis]:
     state, dealer, over = h.state, h.state.player(h.state.dealer), max(h.ended, h.swept)
     is_first_view = over == -inf and now.time == now.evidence.instants[0].time
     joining = is_first_view and state.round == 1 and any(each.hand for each in state.setup.players)
-    cost = priors.OUT_OF_ORDER * now.instant.outlook.shuffling + _stones_cost(h, now)
+    cost = priors.OUT_OF_ORDER * now.instant.condition.shuffling + _stones_cost(h, now)
     cost += priors.LEFT_LYING * remains(h, now, h.before).groups if h.before else 0
     begun = h.next_turn(now.time, now.time - TICK, assumed=False).but(
         cost,
@@ -66,7 +66,7 @@ def _dealt(h: Hypothesis, now: Horizon, fresh: list[Player]) -> Iterator[Hypothe
     if dealer in fresh and top:
         stacks = {**begun.stacks, seat: (top.id,) if alone else (None, top.id)}
         # The card may have lain there before the draw pile did.
-        is_early = top.span.at < now.time and _outlook_at(now, top.span.at).shuffling
+        is_early = top.span.at < now.time and _condition_at(now, top.span.at).shuffling
         seen = begun.using(("pile", seat), top.id, -priors.FOUL * is_early, stacks=stacks)
         card = top.belief.clear if alone else None
         seen = seen.but(began=now.time) if alone else seen
@@ -77,11 +77,11 @@ def _dealt(h: Hypothesis, now: Horizon, fresh: list[Player]) -> Iterator[Hypothe
         yield begun.but(priors.DEAL_UNSEEN, stacks=stacks, assumed=not joining, began=over)
 
 
-def _outlook_at(now: Horizon, time: float) -> Outlook:
-    return next(each.outlook for each in reversed(now.evidence.instants) if each.time <= time)
+def _condition_at(now: EvidenceWindow, time: float) -> TableCondition:
+    return next(each.condition for each in reversed(now.evidence.instants) if each.time <= time)
 
 
-def _cleared(h: Hypothesis, now: Horizon, player: Player, over: float, *, joining: bool) -> Hypothesis:
+def _cleared(h: Hypothesis, now: EvidenceWindow, player: Player, over: float, *, joining: bool) -> Hypothesis:
     """What a pile and a seat have shown before now is no part of the new round, and should be gone."""
     seat, seats = seat_of(player), now.evidence.seats
     for placing in now.fresh(h, ("seat", seat), seats[seat].placings) if 0 <= seat < len(seats) else ():
@@ -99,18 +99,18 @@ def _cleared(h: Hypothesis, now: Horizon, player: Player, over: float, *, joinin
     return h
 
 
-def _stones_cost(h: Hypothesis, now: Horizon) -> float:
+def _stones_cost(h: Hypothesis, now: EvidenceWindow) -> float:
     advances = h.state.last_round.advances if h.state.last_round and h.before else ()
     cost = 0.0
     for advance in (each for each in advances if each.name in h.state.names):
         player = h.state.player(advance.name)
-        seen = now.instant.outlook.levels.get(player.colour or "", player.level)
+        seen = now.instant.condition.levels.get(player.colour or "", player.level)
         if seen != player.level:
             cost += priors.STONE_FORGOTTEN if seen == advance.before else priors.STONE_MISPLACED
     return cost
 
 
-def _adopting_levels(h: Hypothesis, now: Horizon) -> Hypothesis:
+def _adopting_levels(h: Hypothesis, now: EvidenceWindow) -> Hypothesis:
     """The hands of a game that is joined were counted without the cards that lie already."""
     for player in h.state.players:
         cards = [card for card in new_cards(h, now) if card.seat == seat_of(player)]

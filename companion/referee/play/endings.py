@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from math import inf
 
 from companion.referee import priors, rates
-from companion.referee.evidence.piles import Placing, Top
+from companion.referee.evidence.piles import CardsBeforeSeat, Top
 from companion.referee.evidence.record import TICK, Subject
-from companion.referee.evidence.sight import Span, Spell, Visibility
-from companion.referee.horizon import SOME, Horizon
+from companion.referee.evidence.sight import HiddenSpan, Span, Visibility
+from companion.referee.evidence_window import SOME, EvidenceWindow
 from companion.referee.hypothesis import UNSEEN, Aside, Hypothesis, Phase, seat_of
 from companion.referee.play.piles import draw_cost, named, put, stray_breach
 from companion.referee.play.places import further_draws_cost, having_drawn, row_of
@@ -26,7 +26,7 @@ _STILL_HELD: dict[Option, float] = {1: 0.6, 2: 0.25, 3: 0.15}
 _MOST_MISCOUNTED = 2
 
 
-def may_have_ended(h: Hypothesis, now: Horizon, worth: float) -> bool:
+def may_have_ended(h: Hypothesis, now: EvidenceWindow, worth: float) -> bool:
     """Whether the table shows an end of this turn, or assuming one might cost less than it is `worth`."""
     player = h.state.current
     if any(not now.is_due(top.span) for top in now.tops(h, player)) or _placings(h, now):
@@ -39,7 +39,7 @@ def may_have_ended(h: Hypothesis, now: Horizon, worth: float) -> bool:
     return _unseen_discard(h, now)[0] < worth or any(cost < worth for cost in skips)
 
 
-def endings(h: Hypothesis, now: Horizon, limit: float) -> Iterator[Hypothesis]:
+def endings(h: Hypothesis, now: EvidenceWindow, limit: float) -> Iterator[Hypothesis]:
     """An end that nobody saw is assumed only up to a cost of `limit`."""
     if h.state.step not in (Step.DRAW, Step.PLAY):
         return
@@ -62,7 +62,7 @@ def endings(h: Hypothesis, now: Horizon, limit: float) -> Iterator[Hypothesis]:
     yield from _unseen(h, now, min(limit, now.ceiling) - h.cost)
 
 
-def passed_over(h: Hypothesis, now: Horizon) -> Iterator[Hypothesis]:
+def passed_over(h: Hypothesis, now: EvidenceWindow) -> Iterator[Hypothesis]:
     """Another player has simply gone on."""
     for player in h.state.players:
         tops = [top for top in now.tops(h, player) if top.looks and top.span.at == now.time]
@@ -73,7 +73,7 @@ def passed_over(h: Hypothesis, now: Horizon) -> Iterator[Hypothesis]:
                 yield each.next_turn(now.time, h.began, assumed=True)
 
 
-def _placings(h: Hypothesis, now: Horizon) -> list[tuple[Player, Placing]]:
+def _placings(h: Hypothesis, now: EvidenceWindow) -> list[tuple[Player, CardsBeforeSeat]]:
     seats = now.evidence.seats
     return [
         (player, placing)
@@ -84,20 +84,20 @@ def _placings(h: Hypothesis, now: Horizon) -> list[tuple[Player, Placing]]:
     ]
 
 
-def _order(h: Hypothesis, now: Horizon, span: Span) -> float:
-    """What a hand reached for later than for the discard belongs to the next turn."""
+def _order(h: Hypothesis, now: EvidenceWindow, span: Span) -> float:
+    """What an arm reached for later than for the discard belongs to the next turn."""
     is_later = h.latest >= now.time == span.at and h.active > span.after
     return priors.OUT_OF_ORDER if is_later and not now.instant.lost else 0
 
 
-def _discard(h: Hypothesis, now: Horizon, top: Top) -> Iterator[Hypothesis]:
+def _discard(h: Hypothesis, now: EvidenceWindow, top: Top) -> Iterator[Hypothesis]:
     player, state, card = h.state.current, h.state, named(h, top)
     cost = _order(h, now, top.span)
     spell_cost = _spell_cost(h, now)
     # The cards that were put away lie under this one.
     is_swap = state.action is Action.SWAP and not h.swapped
     if top.span.at > now.time:
-        cost += min(spell_cost, priors.ENDED_UNDER_ONE_HAND)
+        cost += min(spell_cost, priors.ENDED_UNDER_ONE_ARM)
         # After a lap out of sight, it may as well be a later discard of the same player.
         tops = (
             each for pile in now.evidence.piles for each in pile.tops if now.time < each.span.at < top.span.at
@@ -121,16 +121,16 @@ def _discard(h: Hypothesis, now: Horizon, top: Top) -> Iterator[Hypothesis]:
         yield from _end(swapped, now, swap, top.span)
 
 
-def _hidden(sight: Visibility, h: Hypothesis, now: Horizon) -> list[Spell]:
+def _hidden(sight: Visibility, h: Hypothesis, now: EvidenceWindow) -> list[HiddenSpan]:
     """When a place was out of sight since the turn's last action."""
     begun = max(h.began, h.active)
     return [
-        Spell(max(each.since, begun), min(each.until, now.time), each.lost)
+        HiddenSpan(max(each.since, begun), min(each.until, now.time), each.lost)
         for each in sight.between(begun, now.time)
     ]
 
 
-def _spell_cost(h: Hypothesis, now: Horizon) -> float:
+def _spell_cost(h: Hypothesis, now: EvidenceWindow) -> float:
     pile = now.pile(h.state.current)
     if pile is None:
         return priors.ENDED_UNDER_COVER
@@ -138,14 +138,14 @@ def _spell_cost(h: Hypothesis, now: Horizon) -> float:
     return min((_chance_in(h, spell) for spell in spells), default=inf)
 
 
-def _chance_in(h: Hypothesis, spell: Spell) -> float:
+def _chance_in(h: Hypothesis, spell: HiddenSpan) -> float:
     if spell.lost:
         return priors.ENDED_IN_LOST_FRAMES + (priors.WHOLE_TURN_LOST if spell.until <= h.ended else 0)
     is_long = spell.until - spell.since >= rates.SPELL_SECONDS
-    return priors.ENDED_UNDER_COVER if is_long else priors.ENDED_UNDER_ONE_HAND
+    return priors.ENDED_UNDER_COVER if is_long else priors.ENDED_UNDER_ONE_ARM
 
 
-def _unseen_discard(h: Hypothesis, now: Horizon) -> tuple[float, bool]:
+def _unseen_discard(h: Hypothesis, now: EvidenceWindow) -> tuple[float, bool]:
     """Its cost, and whether the pile has shown since that the card is no longer there."""
     player, cost = h.state.current, _spell_cost(h, now)
     pile = now.pile(player)
@@ -158,7 +158,7 @@ def _unseen_discard(h: Hypothesis, now: Horizon) -> tuple[float, bool]:
     return min(cost + priors.TAKEN_AT_ONCE, priors.PASSED_OVER + priors.ENDED_UNDER_COVER), True
 
 
-def _unseen(h: Hypothesis, now: Horizon, most: float) -> Iterator[Hypothesis]:
+def _unseen(h: Hypothesis, now: EvidenceWindow, most: float) -> Iterator[Hypothesis]:
     state, player, seat = h.state, h.state.current, seat_of(h.state.current)
     cost, vanished = _unseen_discard(h, now)
     stacks = h.stacks if vanished else {**h.stacks, seat: (*h.stacks.get(seat, ()), UNSEEN)}
@@ -178,7 +178,7 @@ def _unseen(h: Hypothesis, now: Horizon, most: float) -> Iterator[Hypothesis]:
         yield from _end(h.but(cost), now, moves.PlayMaster(TAKE_CARD), None)
 
 
-def _unseen_skip(h: Hypothesis, now: Horizon, target: Player) -> float:
+def _unseen_skip(h: Hypothesis, now: EvidenceWindow, target: Player) -> float:
     """A Skip lies there and is not read, or was cleared away at once by the player whose turn it cost."""
     seat, costs = seat_of(target), [inf]
     for card in now.cards:
@@ -197,7 +197,7 @@ def _unseen_skip(h: Hypothesis, now: Horizon, target: Player) -> float:
     return min(costs)
 
 
-def _end(h: Hypothesis, now: Horizon, move: moves.TurnMove, seen: Span | None) -> Iterator[Hypothesis]:
+def _end(h: Hypothesis, now: EvidenceWindow, move: moves.TurnMove, seen: Span | None) -> Iterator[Hypothesis]:
     """Hands are counted and never seen, so a small one may be a card or two off."""
     player, ended = h.state.current, h.plays(move)
     if not ended and not player.hand:
@@ -230,7 +230,7 @@ def _end(h: Hypothesis, now: Horizon, move: moves.TurnMove, seen: Span | None) -
             )
 
 
-def _next(h: Hypothesis, now: Horizon, seen: Span | None) -> Hypothesis:
+def _next(h: Hypothesis, now: EvidenceWindow, seen: Span | None) -> Hypothesis:
     standing = sum(now.stands(breach.id) and breach.turn < h.turn for breach in h.breaches)
     h = h.but(priors.PUT_OFF * standing)
     if seen and seen.at == now.time:

@@ -4,8 +4,8 @@ from itertools import takewhile
 
 from companion.referee import priors, rates
 from companion.referee.evidence.record import Subject
-from companion.referee.horizon import Horizon
-from companion.referee.hypothesis import Hypothesis, Slot
+from companion.referee.evidence_window import EvidenceWindow
+from companion.referee.hypothesis import Hypothesis, InGroup
 from companion.referee.play.places import group_at, vacant
 from companion.referee.ruling import Topic
 from companion.rules import moves
@@ -14,10 +14,10 @@ from companion.rules.levels import Kind
 from companion.rules.track import Action
 
 
-def follow_hidden_jokers(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
+def follow_hidden_jokers(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
     for number in h.doubled:
         card, slot = now.evidence.cards.get(number), h.roles.get(number)
-        if card and isinstance(slot, Slot) and not card.shape(now.time).squared:
+        if card and isinstance(slot, InGroup) and not card.shape(now.time).squared:
             # The group is spread out again, and shows whether it has that joker.
             lacks = any(each.is_joker for each in vacant(h, now, slot.key))
             h = h.but(rates.CARD_MISSED if lacks else 0, doubled=h.doubled - {number})
@@ -27,7 +27,7 @@ def follow_hidden_jokers(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
     touched = [
         (card.id, slot)
         for card in now.cards
-        if card.touched and isinstance(slot := h.roles.get(card.id), Slot) and slot.card.is_joker
+        if card.touched and isinstance(slot := h.roles.get(card.id), InGroup) and slot.card.is_joker
         if any(
             begun < span.at and span.after < now.time and card.shape(span.after).squared
             for span in card.touched

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from companion.referee import priors
 from companion.referee.evidence.cards import FollowedCard
 from companion.referee.evidence.record import Subject
-from companion.referee.horizon import Horizon
-from companion.referee.hypothesis import Aside, Breach, Hypothesis, Slot, seat_of
+from companion.referee.evidence_window import EvidenceWindow
+from companion.referee.hypothesis import Aside, Breach, Hypothesis, InGroup, seat_of
 from companion.referee.play.level_reading import (
     LevelReading,
     cards_to_offer,
@@ -28,20 +28,22 @@ from companion.rules.state import Player, Step
 Groups = tuple[tuple[Card, ...], ...]
 
 
-def follow_level(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
+def follow_level(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
     player = h.state.current
     cards = [card for card in new_cards(h, now) if card.seat == seat_of(player)]
     if player.laid or not cards:
         return [h]
     level = h.state.level_of(player.name)
     if level is None:
-        return [h.casting((card.id, Aside.IDLE) for card in cards)]
+        return [h.with_roles((card.id, Aside.IDLE) for card in cards)]
     # Cards that only show now may belong to a later turn.
     due = [card for card in cards if now.is_due(card.born)]
     return [each for some in (cards, due)[: 1 + (due != cards)] for each in _with_cards(h, now, level, some)]
 
 
-def _with_cards(h: Hypothesis, now: Horizon, level: Level, cards: list[FollowedCard]) -> Iterator[Hypothesis]:
+def _with_cards(
+    h: Hypothesis, now: EvidenceWindow, level: Level, cards: list[FollowedCard]
+) -> Iterator[Hypothesis]:
     if not cards:
         yield h
         return
@@ -62,12 +64,12 @@ def _taking(h: Hypothesis, reading: LevelReading, cards: Sequence[FollowedCard])
         meant = reading.cards.get(card.id)
         offered = cards_to_offer(card.belief, [meant], spent) if meant and meant.is_half_known else ()
         h = h.deciding(Subject(Topic.WHICH_CARD, card.id), {meant: 1.0}, offered)
-    return h.casting(
+    return h.with_roles(
         ((card.id, Aside.NO_PART) for card in cards if card.id not in reading.cards), reading.cost
     )
 
 
-def _lay(h: Hypothesis, now: Horizon, level: Level, reading: LevelReading) -> Iterator[Hypothesis]:
+def _lay(h: Hypothesis, now: EvidenceWindow, level: Level, reading: LevelReading) -> Iterator[Hypothesis]:
     player, jokers = h.state.current, h.state.setup.house.joker_groups
     ways = ways_to_fill(level, reading.laid, joker_groups=jokers)
     for kinds in ways:
@@ -88,7 +90,12 @@ def _lay(h: Hypothesis, now: Horizon, level: Level, reading: LevelReading) -> It
 
 
 def _declared(
-    h: Hypothesis, now: Horizon, level: Level, reading: LevelReading, groups: Groups, kinds: tuple[Kind, ...]
+    h: Hypothesis,
+    now: EvidenceWindow,
+    level: Level,
+    reading: LevelReading,
+    groups: Groups,
+    kinds: tuple[Kind, ...],
 ) -> Iterator[tuple[Hypothesis, Groups, Fit]]:
     """Each meaning of the jokers whose place leaves a choice."""
     fit = check_level(level, groups, kinds=kinds)
@@ -121,15 +128,15 @@ def play_counting(h: Hypothesis, move: moves.TurnMove, count: int) -> list[Hypot
 def _bound(h: Hypothesis, player: Player, reading: LevelReading) -> Hypothesis:
     groups = h.state.player(player.name).groups[-len(reading.groups) :]
     first = len(h.state.player(player.name).groups) - len(groups)
-    return h.casting(
-        (card.id, Slot((player.name, first + number), laid))
+    return h.with_roles(
+        (card.id, InGroup((player.name, first + number), laid))
         for number, (cards, group) in enumerate(zip(reading.groups, groups, strict=False))
         for card, laid in zip(cards, group.cards, strict=False)
     )
 
 
 def _not_valid(
-    h: Hypothesis, now: Horizon, level: Level, reading: LevelReading, cards: list[FollowedCard]
+    h: Hypothesis, now: EvidenceWindow, level: Level, reading: LevelReading, cards: list[FollowedCard]
 ) -> Iterator[Hypothesis]:
     player, state = h.state.current, h.state
     found = (
@@ -138,19 +145,19 @@ def _not_valid(
         else []
     )
     if not found:
-        idle = h.casting(((card.id, Aside.IDLE) for card in cards), reading.cost + priors.ANYTHING)
+        idle = h.with_roles(((card.id, Aside.IDLE) for card in cards), reading.cost + priors.ANYTHING)
         yield idle if reading.groups else _taking(h, reading, cards)
         return
     shown = tuple(tuple(card.belief.best for card in group) for group in reading.groups)
     is_short = all(isinstance(fault, faults.MissingPart | faults.TooShort) for fault in found)
-    h = h.casting((card.id, Aside.IDLE) for card in cards)
+    h = h.with_roles((card.id, Aside.IDLE) for card in cards)
     h = h.but(laying=Laying(player.name, level, shown, faults=tuple(found)))
     judged = now.closing or now.instant.still or now.instant.done
     if not judged:
         yield h.but(reading.cost + (priors.LEVEL_UNFINISHED if is_short else priors.LEVEL_TRIED_OUT))
     elif max(map(len, reading.groups)) < 2:
         yield h.but(reading.cost + priors.CARD_ASIDE * len(reading.groups))
-    elif is_short and seat_of(player) in now.instant.outlook.veiled:
+    elif is_short and seat_of(player) in now.instant.condition.partly_hidden:
         awaited = h.awaited | {("level", seat_of(player))}
         yield _taking(h, reading, cards).but(priors.LEVEL_HALF_HIDDEN, awaited=awaited)
     else:
@@ -159,7 +166,7 @@ def _not_valid(
 
 def wrong_level(
     h: Hypothesis,
-    now: Horizon,
+    now: EvidenceWindow,
     player: Player,
     reading: LevelReading,
     fault: faults.Refusal,
@@ -177,4 +184,4 @@ def wrong_level(
     breach = Breach(min(ids), player.name, moves.Lay(reading.laid), fault, turn, ids, culprits)
     if player.name == h.state.turn:
         yield from (_bound(each, player, reading) for each in now.overruling(h, breach))
-    yield now.fouling(h.casting((number, Aside.IDLE) for number in ids), breach, cost)
+    yield now.fouling(h.with_roles((number, Aside.IDLE) for number in ids), breach, cost)

@@ -5,8 +5,8 @@ from math import inf
 
 from companion.referee import priors, rates
 from companion.referee.evidence.cards import FollowedCard
-from companion.referee.horizon import Horizon
-from companion.referee.hypothesis import Aside, Breach, GroupKey, Hypothesis, Slot, seat_of
+from companion.referee.evidence_window import EvidenceWindow
+from companion.referee.hypothesis import Aside, Breach, GroupKey, Hypothesis, InGroup, seat_of
 from companion.referee.play.laying import wrong_level
 from companion.referee.play.level_reading import in_rows, plain_reading, possible_beliefs
 from companion.referee.play.places import absent_cost, new_cards, playing, row_of, vacant
@@ -22,10 +22,10 @@ _SHOWN_CARDS = 3
 _MOST_WAYS = 3
 
 
-def follow_gone(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
+def follow_gone(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
     by_group: dict[GroupKey, list[FollowedCard]] = {}
     for card in now.gone:
-        if isinstance(slot := h.roles.get(card.id), Slot):
+        if isinstance(slot := h.roles.get(card.id), InGroup):
             by_group.setdefault(slot.key, []).append(card)
     drafts, spans = [h], (card.gone for cards in by_group.values() for card in cards)
     if len(by_group) > _MOST_WAYS and not any(span and now.is_due(span) for span in spans):
@@ -37,7 +37,9 @@ def follow_gone(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
     return drafts
 
 
-def _gone(h: Hypothesis, now: Horizon, key: GroupKey, cards: list[FollowedCard]) -> Iterator[Hypothesis]:
+def _gone(
+    h: Hypothesis, now: EvidenceWindow, key: GroupKey, cards: list[FollowedCard]
+) -> Iterator[Hypothesis]:
     spans = [card.gone for card in cards if card.gone]
     if not all(map(now.is_due, spans)):
         yield h
@@ -45,9 +47,9 @@ def _gone(h: Hypothesis, now: Horizon, key: GroupKey, cards: list[FollowedCard])
     taken = [
         (c, slot.card)
         for c in cards
-        if isinstance(slot := h.roles[c.id], Slot) and slot.card.plain in lacking
+        if isinstance(slot := h.roles[c.id], InGroup) and slot.card.plain in lacking
     ]
-    h = h.casting((card.id, Aside.NO_PART) for card in cards)
+    h = h.with_roles((card.id, Aside.NO_PART) for card in cards)
     if not taken:
         yield h
         return
@@ -68,8 +70,8 @@ def _gone(h: Hypothesis, now: Horizon, key: GroupKey, cards: list[FollowedCard])
     yield now.fouling(h, breach, priors.FOUL)
 
 
-def follow_loose(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
-    """Cards that are in no group: shown for an action, put aside, or a level that a hand hid at its time."""
+def follow_loose(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
+    """Cards that are in no group: shown for an action, put aside, or a level that an arm hid at its time."""
     drafts, cards = [h], [card for card in new_cards(h, now) if now.is_due(card.born)]
     for seat in {card.seat for card in cards}:
         owner = next((player for player in h.state.players if seat_of(player) == seat), None)
@@ -79,10 +81,10 @@ def follow_loose(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
 
 
 def _loose(
-    h: Hypothesis, now: Horizon, owner: Player | None, cards: list[FollowedCard]
+    h: Hypothesis, now: EvidenceWindow, owner: Player | None, cards: list[FollowedCard]
 ) -> Iterator[Hypothesis]:
     state, new = h.state, [card for card in cards if card.id not in h.roles]
-    idle = h.casting((card.id, Aside.IDLE) for card in new)
+    idle = h.with_roles((card.id, Aside.IDLE) for card in new)
     if owner is None:
         yield idle
         return
@@ -93,7 +95,7 @@ def _loose(
             played = playing(idle, now, new).but(reading.cost)
             yield from wrong_level(played, now, owner, reading, refusals.AlreadyLaid(owner.name), h.turn)
     if rows and not new and not owner.laid and owner.name != state.turn:
-        yield from _unveiled(h, now, owner, cards)
+        yield from _now_in_view(h, now, owner, cards)
         return
     may_show = state.action is Action.SHOW or state.setup.master is not Master.NONE
     if may_show and len(new) <= _SHOWN_CARDS and owner.name != state.turn:
@@ -110,10 +112,12 @@ def _loose(
     yield idle.but(cost)
 
 
-def _unveiled(h: Hypothesis, now: Horizon, owner: Player, cards: list[FollowedCard]) -> Iterator[Hypothesis]:
+def _now_in_view(
+    h: Hypothesis, now: EvidenceWindow, owner: Player, cards: list[FollowedCard]
+) -> Iterator[Hypothesis]:
     """A level that was half hidden when its turn ended is judged once all of it shows."""
     level, seat = h.state.level_of(owner.name), seat_of(owner)
-    if level and ("level", seat) in h.awaited and seat not in now.instant.outlook.veiled:
+    if level and ("level", seat) in h.awaited and seat not in now.instant.condition.partly_hidden:
         reading = plain_reading(in_rows(cards, now), possible_beliefs(h.state, cards, now), now)
         h = h.but(awaited=h.awaited - {("level", seat)})
         if reading.groups and (found := level_faults(level, reading.laid)):
@@ -122,7 +126,7 @@ def _unveiled(h: Hypothesis, now: Horizon, owner: Player, cards: list[FollowedCa
     yield h
 
 
-def follow_skips(h: Hypothesis, now: Horizon) -> Hypothesis:
+def follow_skips(h: Hypothesis, now: EvidenceWindow) -> Hypothesis:
     """Skips and Keep cards that came or went without ending a turn."""
     for player in h.state.players if not h.state.setup.has_board else ():
         place = ("seat", seat_of(player))
@@ -141,20 +145,20 @@ def follow_skips(h: Hypothesis, now: Horizon) -> Hypothesis:
     return h
 
 
-def without_righted(h: Hypothesis, now: Horizon) -> Hypothesis:
+def without_righted(h: Hypothesis, now: EvidenceWindow) -> Hypothesis:
     for breach in h.breaches:
         if not _lies(h, now, breach):
             h = now.closing_foul(h, breach)
     return h
 
 
-def _lies(h: Hypothesis, now: Horizon, breach: Breach) -> bool:
+def _lies(h: Hypothesis, now: EvidenceWindow, breach: Breach) -> bool:
     """Whether the table still shows a foul. A tower's is closed when the tower moves."""
     cards = now.evidence.cards
     lying = sum(number in cards and cards[number].lies(now.time) for number in breach.cards)
     match breach.move:
         case moves.Lay():
-            return lying > 1 and not any(isinstance(h.roles.get(number), Slot) for number in breach.cards)
+            return lying > 1 and not any(isinstance(h.roles.get(number), InGroup) for number in breach.cards)
         case moves.Add() | moves.PickUp(replacement=tuple()):
             return bool(lying)
         case moves.PickUp(card, owner, group):

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from companion.referee import priors, rates
 from companion.referee.evidence.beliefs import Belief, cards_like
 from companion.referee.evidence.cards import FollowedCard
-from companion.referee.horizon import Horizon
+from companion.referee.evidence_window import EvidenceWindow
 from companion.referee.play.places import absent_cost, present_cost, row_of
 from companion.referee.regrouping import regroupings
 from companion.rules.cards import JOKER, Card
@@ -50,7 +50,7 @@ class LevelReading(NamedTuple):
         return tuple(tuple(self.cards[card.id] for card in group) for group in self.groups)
 
 
-def in_rows(cards: Sequence[FollowedCard], now: Horizon) -> Rows:
+def in_rows(cards: Sequence[FollowedCard], now: EvidenceWindow) -> Rows:
     left, rows = {card.id: card for card in cards}, []
     for card in sorted(cards, key=lambda each: -each.born.at):
         if card.id in left:
@@ -58,7 +58,7 @@ def in_rows(cards: Sequence[FollowedCard], now: Horizon) -> Rows:
     return sorted(rows, key=lambda row: min(card.id for card in row))
 
 
-def possible_beliefs(state: State, cards: Sequence[FollowedCard], now: Horizon) -> dict[int, Belief]:
+def possible_beliefs(state: State, cards: Sequence[FollowedCard], now: EvidenceWindow) -> dict[int, Belief]:
     """The deck has no further copy of a card that lies in a group, or that is read more clearly beside it."""
     lying, beliefs = [card for card in state.laid_cards if card.is_number], {}
     lying += (card for card in now.named_cards if card not in lying)
@@ -70,7 +70,7 @@ def possible_beliefs(state: State, cards: Sequence[FollowedCard], now: Horizon) 
     return beliefs
 
 
-def plain_reading(rows: Rows, beliefs: dict[int, Belief], now: Horizon) -> LevelReading:
+def plain_reading(rows: Rows, beliefs: dict[int, Belief], now: EvidenceWindow) -> LevelReading:
     """Each card as what it most likely is, whatever the rules say. An unread one counts as a joker."""
     taken = {}
     for card in (card for row in rows for card in row):
@@ -84,7 +84,7 @@ def plain_reading(rows: Rows, beliefs: dict[int, Belief], now: Horizon) -> Level
 
 
 def valid_readings(
-    state: State, level: Level, rows: Rows, beliefs: dict[int, Belief], now: Horizon
+    state: State, level: Level, rows: Rows, beliefs: dict[int, Belief], now: EvidenceWindow
 ) -> Iterator[LevelReading]:
     cards = [card for row in rows for card in row]
     if len(cards) < level.size:
@@ -109,7 +109,7 @@ def valid_readings(
             yield reading
 
 
-def _ways(card: FollowedCard, belief: Belief, now: Horizon) -> list[Taken]:
+def _ways(card: FollowedCard, belief: Belief, now: EvidenceWindow) -> list[Taken]:
     there = present_cost(card, now)
     listed = {each: chance for each, chance in belief.chances.items() if chance >= _LISTED}
     unlisted = 1 - sum(listed.values())
@@ -122,7 +122,9 @@ def _ways(card: FollowedCard, belief: Belief, now: Horizon) -> list[Taken]:
     return sorted(ways, key=lambda way: way.cost)
 
 
-def _as_level(state: State, level: Level, rows: Rows, taken: dict[int, Taken], now: Horizon) -> Rows | None:
+def _as_level(
+    state: State, level: Level, rows: Rows, taken: dict[int, Taken], now: EvidenceWindow
+) -> Rows | None:
     """Groups that touch are told apart, and a group on two lines is joined, only if their number is off."""
     if sum(map(len, rows)) < level.size:
         return None
@@ -156,7 +158,7 @@ def _as_meant(
     groups: Rows,
     taken: dict[int, Taken],
     beliefs: dict[int, Belief],
-    now: Horizon,
+    now: EvidenceWindow,
 ) -> LevelReading | None:
     """Only a card's number matters to a set or run, and only its colour to a colour group.
 

@@ -6,7 +6,7 @@ from math import inf, log
 from companion.referee import priors
 from companion.referee.evidence.beliefs import ALL_CARDS, NAMED
 from companion.referee.evidence.piles import Top
-from companion.referee.horizon import Horizon
+from companion.referee.evidence_window import EvidenceWindow
 from companion.referee.hypothesis import UNSEEN, Breach, Hypothesis, Stack, seat_of
 from companion.referee.play.places import new_cards
 from companion.rules import moves, refusals
@@ -19,7 +19,7 @@ from companion.rules.state import Player, Step
 _DEEPEST = 12
 
 
-def follow_piles(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
+def follow_piles(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
     drafts = [h]
     if h.vanished and h.state.step in (Step.DRAW, Step.PLAY):
         taken = h.but(vanished=None, drawn=True).plays(moves.Take(h.vanished))
@@ -31,7 +31,9 @@ def follow_piles(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
     return drafts
 
 
-def put(h: Hypothesis, now: Horizon, owner: Player, top: Top, *, unseen_beneath: bool = False) -> Hypothesis:
+def put(
+    h: Hypothesis, now: EvidenceWindow, owner: Player, top: Top, *, unseen_beneath: bool = False
+) -> Hypothesis:
     """With `top` as a new card on that pile, at the cost of all that speaks against this."""
     seat = seat_of(owner)
     stack, card = h.stacks.get(seat, ()), top.belief.clear
@@ -41,8 +43,8 @@ def put(h: Hypothesis, now: Horizon, owner: Player, top: Top, *, unseen_beneath:
         cost += priors.OUT_OF_ORDER if card.is_number else priors.ALIKE_ON_ALIKE
     if top.span.after == -inf and stack[-1:] == (None,):
         cost += priors.TAKE
-    strangers = tuple(each for each in top.under if each not in known)
-    between = (None, *strangers, None) if strangers else (None,) * unseen_beneath
+    unknown = tuple(each for each in top.under if each not in known)
+    between = (None, *unknown, None) if unknown else (None,) * unseen_beneath
     return _restacked(h, seat, top, (*stack, *between, top.id), cost)
 
 
@@ -53,7 +55,7 @@ def named(h: Hypothesis, top: Top) -> Card | None:
     return card if is_sure else None
 
 
-def swap_cards(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
+def swap_cards(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
     """The cards of a `swap` field have all been put away."""
     if h.state.step is not Step.SWAP:
         return [h]
@@ -61,7 +63,7 @@ def swap_cards(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
     return h.plays(moves.Swap(cards or (None,)))
 
 
-def draw_cost(h: Hypothesis, now: Horizon, at: float, *, expected: bool) -> float:
+def draw_cost(h: Hypothesis, now: EvidenceWindow, at: float, *, expected: bool) -> float:
     """The draw of a swap comes after the last card that is put away, and before the discard."""
     spells = now.evidence.draw.between(now.top(h.swapped[-1]).span.at, at)
     is_blind = any(spell.lost or spell.until == inf for spell in spells)
@@ -74,12 +76,12 @@ def _restacked(h: Hypothesis, seat: int, top: Top, stack: Stack, cost: float) ->
     return h.using(("pile", seat), top.id, cost, stacks=stacks, awaited=h.awaited - {("pile", seat)})
 
 
-def _likeness(now: Horizon, entry: int | Card, top: Top) -> float:
+def _likeness(now: EvidenceWindow, entry: int | Card, top: Top) -> float:
     """In favour of `top` being that card, and not any other."""
     return log(max(len(ALL_CARDS) * now.belief(entry).agreement(top.belief), 1e-4))
 
 
-def _explain(h: Hypothesis, now: Horizon, owner: Player, top: Top) -> Iterator[Hypothesis]:
+def _explain(h: Hypothesis, now: EvidenceWindow, owner: Player, top: Top) -> Iterator[Hypothesis]:
     seat, own = seat_of(owner), owner.name == h.state.turn
     stack, due = h.stacks.get(seat, ()), now.is_due(top.span)
     if not top.looks and not stack:
@@ -109,7 +111,7 @@ def _explain(h: Hypothesis, now: Horizon, owner: Player, top: Top) -> Iterator[H
         )
 
 
-def _same_cost(h: Hypothesis, now: Horizon, seat: int, top: Top) -> float:
+def _same_cost(h: Hypothesis, now: EvidenceWindow, seat: int, top: Top) -> float:
     """The top card was nudged or misread, or is seen for the first time."""
     entry = h.stacks[seat][-1]
     if ("pile", seat) in h.awaited:
@@ -126,7 +128,7 @@ def _order(h: Hypothesis, top: Top) -> float:
     return priors.OUT_OF_ORDER if top.span.at <= h.ready else 0
 
 
-def _uncovered(h: Hypothesis, now: Horizon, owner: Player, top: Top) -> Iterator[Hypothesis]:
+def _uncovered(h: Hypothesis, now: EvidenceWindow, owner: Player, top: Top) -> Iterator[Hypothesis]:
     """Cards have left the pile: a stray one was taken back, or the player in turn has drawn."""
     seat, state = seat_of(owner), h.state
     stack = h.stacks.get(seat, ())
@@ -134,7 +136,7 @@ def _uncovered(h: Hypothesis, now: Horizon, owner: Player, top: Top) -> Iterator
         return
     stray = next((breach for breach in h.breaches if breach.id == stack[-1]), None)
     takes = 1 if state.step is Step.DRAW else state.takes if state.step is Step.PLAY else 0
-    # A hand takes one card at a time. More that seem gone were never there, or left unseen.
+    # An arm takes one card at a time. More that seem gone were never there, or left unseen.
     takes = takes if now.instant.lost else min(takes, 1)
     allowed, ways = takes + bool(stray), []
     for place in range(len(stack) - 1, -2, -1) if top.looks else [-1]:
@@ -171,7 +173,7 @@ def _uncovered(h: Hypothesis, now: Horizon, owner: Player, top: Top) -> Iterator
         yield h
 
 
-def stray_breach(h: Hypothesis, now: Horizon, owner: Player, top: Top) -> Breach:
+def stray_breach(h: Hypothesis, now: EvidenceWindow, owner: Player, top: Top) -> Breach:
     """Until a turn has visibly begun, a discard out of turn looks like one on the wrong pile."""
     name, cards = h.state.current.name, (named(h, top),)
     has_played = any(card.id not in h.roles and card.born.at < top.span.at for card in new_cards(h, now))
@@ -184,7 +186,7 @@ def stray_breach(h: Hypothesis, now: Horizon, owner: Player, top: Top) -> Breach
     )
 
 
-def _stray(h: Hypothesis, now: Horizon, owner: Player, top: Top) -> Hypothesis:
+def _stray(h: Hypothesis, now: EvidenceWindow, owner: Player, top: Top) -> Hypothesis:
     further = any(isinstance(breach.move, moves.Discard) for breach in h.breaches)
     cost = priors.STRAY_DISCARD + (priors.FURTHER_STRAY if further else 0)
     return now.fouling(h, stray_breach(h, now, owner, top), cost)

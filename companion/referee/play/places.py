@@ -7,8 +7,8 @@ from typing import NamedTuple
 from companion.referee import priors, rates
 from companion.referee.evidence.beliefs import Belief
 from companion.referee.evidence.cards import FollowedCard
-from companion.referee.horizon import Horizon
-from companion.referee.hypothesis import Aside, GroupKey, Hypothesis, Slot, seat_of
+from companion.referee.evidence_window import EvidenceWindow
+from companion.referee.hypothesis import Aside, GroupKey, Hypothesis, InGroup, seat_of
 from companion.rules.cards import Card
 from companion.rules.groups import Group
 from companion.rules.levels import Kind
@@ -20,7 +20,7 @@ _BESIDE_MM = 130
 _RECOGNISED = 0.2
 
 
-class Join(NamedTuple):
+class PlaceInRow(NamedTuple):
     """A card lies in that group's row, so many cards `away` from it, or else `apart` from it."""
 
     key: GroupKey
@@ -34,29 +34,29 @@ def group_at(h: Hypothesis, key: GroupKey) -> Group:
     return h.state.player(key[0]).groups[key[1]]
 
 
-def new_cards(h: Hypothesis, now: Horizon) -> list[FollowedCard]:
+def new_cards(h: Hypothesis, now: EvidenceWindow) -> list[FollowedCard]:
     roles = h.roles
     return [
         card for card in now.cards if roles.get(card.id, Aside.IDLE) is Aside.IDLE and card.born.at > h.floor
     ]
 
 
-def row_of(card: FollowedCard, now: Horizon) -> tuple[int, ...]:
+def row_of(card: FollowedCard, now: EvidenceWindow) -> tuple[int, ...]:
     return card.shape(max(now.time, card.born.at)).ids
 
 
-def shown_cards(h: Hypothesis, now: Horizon, key: GroupKey) -> list[FollowedCard]:
+def shown_cards(h: Hypothesis, now: EvidenceWindow, key: GroupKey) -> list[FollowedCard]:
     """The followed cards that are known to lie in a group."""
     slots = ((card, h.roles.get(card.id)) for card in now.cards)
     return [
-        card for card, slot in slots if isinstance(slot, Slot) and slot.key == key and card.lies(now.time)
+        card for card, slot in slots if isinstance(slot, InGroup) and slot.key == key and card.lies(now.time)
     ]
 
 
-def vacant(h: Hypothesis, now: Horizon, key: GroupKey) -> list[Card]:
+def vacant(h: Hypothesis, now: EvidenceWindow, key: GroupKey) -> list[Card]:
     """The cards of a group that no followed card stands for."""
     cards = list(group_at(h, key).cards)
-    held = [slot.card for each in shown_cards(h, now, key) if isinstance(slot := h.roles[each.id], Slot)]
+    held = [slot.card for each in shown_cards(h, now, key) if isinstance(slot := h.roles[each.id], InGroup)]
     # Jokers look alike, so one that has lost its own place in the group takes that of any other.
     for card in sorted(held, key=lambda each: each not in cards):
         alike = card if card in cards else next((each for each in cards if each.plain == card.plain), None)
@@ -65,15 +65,17 @@ def vacant(h: Hypothesis, now: Horizon, key: GroupKey) -> list[Card]:
     return cards
 
 
-def joins(h: Hypothesis, now: Horizon, card: FollowedCard) -> list[Join]:
+def joins(h: Hypothesis, now: EvidenceWindow, card: FollowedCard) -> list[PlaceInRow]:
     ids = row_of(card, now)
-    place, found = ids.index(card.id), dict[GroupKey, Join]()
+    place, found = ids.index(card.id), dict[GroupKey, PlaceInRow]()
     for side in (ids[:place][::-1], ids[place + 1 :]):
         slots = ((away, h.roles.get(number)) for away, number in enumerate(side, 1))
-        if nearest := next((Join(slot.key, away) for away, slot in slots if isinstance(slot, Slot)), None):
+        if nearest := next(
+            (PlaceInRow(slot.key, away) for away, slot in slots if isinstance(slot, InGroup)), None
+        ):
             found.setdefault(nearest.key, nearest)
-    if isinstance(slot := h.roles.get(card.replaces or card.covers or 0), Slot):
-        found.setdefault(slot.key, Join(slot.key))
+    if isinstance(slot := h.roles.get(card.replaces or card.covers or 0), InGroup):
+        found.setdefault(slot.key, PlaceInRow(slot.key))
     if found:
         return list(found.values())
     owner = next((player for player in h.state.players if seat_of(player) == card.seat), None)
@@ -85,11 +87,11 @@ def joins(h: Hypothesis, now: Horizon, card: FollowedCard) -> list[Join]:
         for key in ((player.name, number) for number in range(len(player.groups))):
             shown = shown_cards(h, now, key)
             if (owner and not shown) or any(dist(card.at, other.at) < reach for other in shown):
-                near.append(Join(key, len(ids), apart=True, unseen=not shown))
+                near.append(PlaceInRow(key, len(ids), apart=True, unseen=not shown))
     return near
 
 
-def number_by_place(h: Hypothesis, now: Horizon, card: FollowedCard, key: GroupKey) -> int | None:
+def number_by_place(h: Hypothesis, now: EvidenceWindow, card: FollowedCard, key: GroupKey) -> int | None:
     """What a card's place in a run would make it, counting on from the nearest number card."""
     group, cards = group_at(h, key), now.evidence.cards
     if group.kind is not Kind.RUN or len(group.cards) < 2:
@@ -99,7 +101,7 @@ def number_by_place(h: Hypothesis, now: Horizon, card: FollowedCard, key: GroupK
     slots = [
         (place, slot.card)
         for place, n in enumerate(ids)
-        if isinstance(slot := h.roles.get(n), Slot) and slot.key == key
+        if isinstance(slot := h.roles.get(n), InGroup) and slot.key == key
     ]
     known = [(place, laid.number) for place, laid in slots if laid.is_number and laid.number]
     known = known or [(place, laid.number) for place, laid in slots if laid.number]
@@ -111,7 +113,7 @@ def number_by_place(h: Hypothesis, now: Horizon, card: FollowedCard, key: GroupK
     return number + (place - index) * (-1 if (last or 0) < (first or 0) else 1)
 
 
-def recognise(h: Hypothesis, now: Horizon) -> Hypothesis:
+def recognise(h: Hypothesis, now: EvidenceWindow) -> Hypothesis:
     """Laid cards that the camera has lost track of, or never saw being laid, are found again at no cost."""
     cards = [card for card in new_cards(h, now) if card.belief.best and card.lies(now.time)]
     if not cards:
@@ -132,36 +134,36 @@ def recognise(h: Hypothesis, now: Horizon) -> Hypothesis:
                 and best in vacant(h, now, key)
                 and not (is_stray and len(row_of(card, now)) > 2 and not card.belief.clear)
             ):
-                h = h.casting([(card.id, Slot(key, best))])
+                h = h.with_roles([(card.id, InGroup(key, best))])
                 break
     for by_place in (True, False) if homes else ():
         for card in (
-            each for each in cards if not each.covers and not isinstance(h.roles.get(each.id), Slot)
+            each for each in cards if not each.covers and not isinstance(h.roles.get(each.id), InGroup)
         ):
             h = _recognise_in_place(h, now, card, by_place)
     return h
 
 
-def _recognise_in_place(h: Hypothesis, now: Horizon, card: FollowedCard, by_place: bool) -> Hypothesis:
+def _recognise_in_place(h: Hypothesis, now: EvidenceWindow, card: FollowedCard, by_place: bool) -> Hypothesis:
     for join in joins(h, now, card):
         for laid in vacant(h, now, join.key):
             if card.belief.likeness(laid) >= _RECOGNISED and (
                 not by_place or laid.number == number_by_place(h, now, card, join.key)
             ):
-                return h.casting([(card.id, Slot(join.key, laid))])
+                return h.with_roles([(card.id, InGroup(join.key, laid))])
     return h
 
 
-def playing(h: Hypothesis, now: Horizon, cards: Iterable[FollowedCard]) -> Hypothesis:
+def playing(h: Hypothesis, now: EvidenceWindow, cards: Iterable[FollowedCard]) -> Hypothesis:
     """The player in turn has put these cards down, at the cost of all that speaks against the time of it."""
     card = max(cards, key=lambda each: each.born.at)
     cost = priors.OUT_OF_ORDER if card.born.at <= h.ready else 0
-    cost += rates.HAND_MISSED if now.time <= card.unseen_at else 0
+    cost += rates.ARM_MISSED if now.time <= card.unseen_at else 0
     cost += h.hurried if card.born.at == h.ended else 0
     return having_drawn(h, now, card.born.at).acting(*card.born, cost)
 
 
-def having_drawn(h: Hypothesis, now: Horizon, by: float) -> Hypothesis:
+def having_drawn(h: Hypothesis, now: EvidenceWindow, by: float) -> Hypothesis:
     """In the card games, nothing is played before a draw. A camera that never sees one says nothing of it."""
     if h.drawn or h.state.setup.has_board or not now.evidence.draws_seen:
         return h
@@ -170,15 +172,15 @@ def having_drawn(h: Hypothesis, now: Horizon, by: float) -> Hypothesis:
     return h.but(0 if draws else rates.DRAW_MISSED, drawn=True, began=first)
 
 
-def further_draws_cost(h: Hypothesis, now: Horizon) -> float:
-    """A turn of the card games has one draw. Any other hand over the draw pile was only passing."""
+def further_draws_cost(h: Hypothesis, now: EvidenceWindow) -> float:
+    """A turn of the card games has one draw. Any other arm over the draw pile was only passing."""
     if h.state.setup.has_board or h.state.setup.master is not Master.NONE:
         return 0
     draws = sum(h.began < at < now.time for at in now.evidence.draws)
     return max(0, draws - (not h.drawn)) * rates.cost(now.evidence.crossings)
 
 
-def absent_cost(card: FollowedCard, belief: Belief, now: Horizon) -> float:
+def absent_cost(card: FollowedCard, belief: Belief, now: EvidenceWindow) -> float:
     """Of holding that no card lies there. `belief` is the card's, less what cannot lie there."""
     if not card.lies(now.time):
         return priors.TAKEN_BACK
@@ -187,5 +189,5 @@ def absent_cost(card: FollowedCard, belief: Belief, now: Horizon) -> float:
     return rates.cost(1 - belief.presence) + (0 if is_usual else priors.NO_CARD)
 
 
-def present_cost(card: FollowedCard, now: Horizon) -> float:
+def present_cost(card: FollowedCard, now: EvidenceWindow) -> float:
     return rates.cost(card.belief.presence) + (priors.CARD_ASIDE if card.missing <= now.time else 0)

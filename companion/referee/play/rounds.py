@@ -7,8 +7,8 @@ from typing import NamedTuple
 from companion.referee import priors
 from companion.referee.evidence.piles import Top
 from companion.referee.evidence.record import TICK, Subject
-from companion.referee.horizon import Horizon
-from companion.referee.hypothesis import Aside, Hypothesis, Phase, Slot, seat_of
+from companion.referee.evidence_window import EvidenceWindow
+from companion.referee.hypothesis import Aside, Hypothesis, InGroup, Phase, seat_of
 from companion.referee.play.places import new_cards
 from companion.referee.ruling import Topic
 from companion.rules import moves
@@ -26,14 +26,14 @@ class Remains(NamedTuple):
     piles: int
 
 
-def shown_top(now: Horizon, player: Player) -> Top | None:
+def shown_top(now: EvidenceWindow, player: Player) -> Top | None:
     """The last that a pile has shown by now."""
     pile = now.pile(player)
     return next((top for top in reversed(pile.tops) if top.span.at <= now.time), None) if pile else None
 
 
-def remains(h: Hypothesis, now: Horizon, state: State) -> Remains:
-    lying = {slot.key for card in now.cards if isinstance(slot := h.roles.get(card.id), Slot)}
+def remains(h: Hypothesis, now: EvidenceWindow, state: State) -> Remains:
+    lying = {slot.key for card in now.cards if isinstance(slot := h.roles.get(card.id), InGroup)}
     read = {card.belief.best for card in now.cards if card.id not in h.roles}
     groups = [
         (player.name, number) in lying or any(card.is_number and card in read for card in group.cards)
@@ -45,13 +45,13 @@ def remains(h: Hypothesis, now: Horizon, state: State) -> Remains:
     for player in state.players:
         stack, top = h.stacks.get(seat_of(player), ()), shown_top(now, player)
         if stack and top:
-            is_cleared = not top.looks or seat_of(player) in now.instant.outlook.face_down
+            is_cleared = not top.looks or seat_of(player) in now.instant.condition.face_down
             gone += is_cleared
             left += not is_cleared and (top.id == stack[-1] or top.belief.best == stack[-1])
     return Remains(groups.count(False), gone, groups.count(True), left)
 
 
-def bare_table_cost(h: Hypothesis, now: Horizon) -> float:
+def bare_table_cost(h: Hypothesis, now: EvidenceWindow) -> float:
     """Of holding that play goes on although nothing of the round is left."""
     if any(
         stack and (top := shown_top(now, p)) and top.looks
@@ -63,11 +63,11 @@ def bare_table_cost(h: Hypothesis, now: Horizon) -> float:
     return priors.SWEPT_UNEXPECTEDLY + priors.FOUL if left.groups_gone and not left.groups else 0
 
 
-def follow_out(h: Hypothesis, now: Horizon) -> tuple[Hypothesis, list[Hypothesis]]:
+def follow_out(h: Hypothesis, now: EvidenceWindow) -> tuple[Hypothesis, list[Hypothesis]]:
     """What it costs to go on waiting for the sweep, and the ways in which the round is over."""
     before, instant = h.before or h.state, now.instant
     left, out = remains(h, now, before), h.state.player(before.current.name)
-    stone_moved = instant.outlook.levels.get(out.colour or "") == out.level
+    stone_moved = instant.condition.levels.get(out.colour or "") == out.level
     signs = left.groups_gone + left.piles_gone
     waiting = h.but(_play_cost(h, now, before) + priors.CARD_ASIDE * signs + priors.FOUL * stone_moved)
     waiting = waiting.but(assumed=h.assumed and not (instant.still and h.state.winner))
@@ -81,7 +81,7 @@ def follow_out(h: Hypothesis, now: Horizon) -> tuple[Hypothesis, list[Hypothesis
     return waiting, [each for draft in over for each in round_over(draft, now)]
 
 
-def _play_cost(h: Hypothesis, now: Horizon, state: State) -> float:
+def _play_cost(h: Hypothesis, now: EvidenceWindow, state: State) -> float:
     """Of all that has happened since the last discard, if the round is over."""
     cost = priors.PLAY_AFTER_THE_END * bool(now.fresh(h, "dice", now.evidence.dice.throws))
     for player in state.players:
@@ -96,7 +96,7 @@ def _play_cost(h: Hypothesis, now: Horizon, state: State) -> float:
     return cost + priors.DRAW_AFTER_THE_END * any(each.since > h.ended and not each.lost for each in draws)
 
 
-def moved_or_skipped(h: Hypothesis, now: Horizon, player: Player) -> bool:
+def moved_or_skipped(h: Hypothesis, now: EvidenceWindow, player: Player) -> bool:
     seat, seats = seat_of(player), now.evidence.seats
     stands = now.fresh(h, ("tower", player.colour), now.tower(player).stands)
     placings = now.fresh(h, ("seat", seat), seats[seat].placings) if 0 <= seat < len(seats) else []
@@ -105,7 +105,7 @@ def moved_or_skipped(h: Hypothesis, now: Horizon, player: Player) -> bool:
     )
 
 
-def round_over(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
+def round_over(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
     """A level that was in doubt to the end may have lain or not."""
     before = h.before or h.state
     drafts = [h.but(phase=Phase.DEALING, breaches=(), assumed=False, swept=now.time - TICK)]
@@ -123,16 +123,16 @@ def round_over(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
     return drafts
 
 
-def _is_level_in_doubt(h: Hypothesis, now: Horizon, player: Player) -> bool:
+def _is_level_in_doubt(h: Hypothesis, now: EvidenceWindow, player: Player) -> bool:
     """It has a card that nobody has seen, is half hidden, or is wrong and was never put right."""
     if player.laid:
         slots = ((card, h.roles.get(card.id)) for card in now.evidence.cards.values() if not card.belief.best)
-        return any(isinstance(slot, Slot) and slot.key[0] == player.name for _, slot in slots)
+        return any(isinstance(slot, InGroup) and slot.key[0] == player.name for _, slot in slots)
     is_wrong = any(isinstance(each.move, moves.Lay) and each.player == player.name for each in h.breaches)
     return is_wrong or ("level", seat_of(player)) in h.awaited
 
 
-def unexpected_sweep(h: Hypothesis, now: Horizon) -> Iterator[Hypothesis]:
+def unexpected_sweep(h: Hypothesis, now: EvidenceWindow) -> Iterator[Hypothesis]:
     """The cards are gone although, by the count, nobody has gone out."""
     state = h.state
     left = remains(h, now, state)
@@ -169,7 +169,7 @@ def unexpected_sweep(h: Hypothesis, now: Horizon) -> Iterator[Hypothesis]:
 
 
 def _with_laid(
-    h: Hypothesis, now: Horizon, out: str | None, unseen: tuple[str, ...]
+    h: Hypothesis, now: EvidenceWindow, out: str | None, unseen: tuple[str, ...]
 ) -> tuple[Hypothesis, tuple[str, ...]]:
     laid = tuple(
         each.name for each in h.state.players if each.name != out and (each.laid or each.name in unseen)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from companion.referee import priors
-from companion.referee.horizon import Horizon
+from companion.referee.evidence_window import EvidenceWindow
 from companion.referee.hypothesis import Hypothesis, Phase
 from companion.referee.play.adding import follow_adds
 from companion.referee.play.dealing import follow_dealing
@@ -21,7 +21,7 @@ from companion.rules.state import Step
 # An end that nobody saw is tried if it costs no more than this beyond what the open turn cannot explain.
 _WORTH_TRYING = 3.0
 
-Stage = Callable[[Hypothesis, Horizon], list[Hypothesis]]
+Stage = Callable[[Hypothesis, EvidenceWindow], list[Hypothesis]]
 
 
 class Successors(NamedTuple):
@@ -31,7 +31,7 @@ class Successors(NamedTuple):
     moved_on: list[Hypothesis]
 
 
-def successors(h: Hypothesis, open_: Horizon, closing: Horizon) -> Successors:
+def successors(h: Hypothesis, open_: EvidenceWindow, closing: EvidenceWindow) -> Successors:
     if h.phase is not Phase.PLAYING:
         waiting, moved_on = (follow_out if h.phase is Phase.OUT else follow_dealing)(h, open_)
         return Successors([waiting], moved_on)
@@ -54,7 +54,7 @@ def successors(h: Hypothesis, open_: Horizon, closing: Horizon) -> Successors:
     return Successors(staying, moved_on)
 
 
-def _turn(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
+def _turn(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
     """Each stage accounts for one sort of place, in the order in which a turn comes to them."""
     h = follow_skips(recognise(h, now), now)
     has_cards = any(card.id not in h.roles for card in new_cards(h, now))
@@ -70,5 +70,5 @@ def _turn(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
     return [without_righted(each, now) if each.phase is Phase.PLAYING else each for each in drafts]
 
 
-def _level(h: Hypothesis, now: Horizon) -> list[Hypothesis]:
+def _level(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
     return follow_level(h, now) if h.state.step in (Step.DRAW, Step.PLAY) else [h]

@@ -1,14 +1,14 @@
 """A move by touch, which outranks the camera."""
 
 from companion.referee.evidence.record import TICK
-from companion.referee.horizon import Horizon
+from companion.referee.evidence_window import EvidenceWindow
 from companion.referee.hypothesis import Hypothesis, Phase, bare, seat_of
 from companion.referee.play.piles import named, put
 from companion.rules import moves
 from companion.rules.script import parse_move
 
 
-def follow_tap(h: Hypothesis, now: Horizon, statement: str, turn: str) -> list[Hypothesis]:
+def follow_tap(h: Hypothesis, now: EvidenceWindow, statement: str, turn: str) -> list[Hypothesis]:
     """`turn` is whose the screen showed. What this turn had wrong so far is judged anew."""
     if h.state.turn != turn or h.phase is Phase.OUT:
         return []

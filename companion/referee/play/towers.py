@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from companion.referee import priors, rates
 from companion.referee.evidence.board import Stand, Throw, neighbours
-from companion.referee.evidence.record import Subject, Word
-from companion.referee.horizon import C, Horizon
+from companion.referee.evidence.record import FoulAnswer, Subject
+from companion.referee.evidence_window import C, EvidenceWindow
 from companion.referee.hypothesis import Breach, Hypothesis
 from companion.referee.ruling import Topic
 from companion.rules import moves
@@ -40,7 +40,7 @@ def route(state: State, dice: Dice | None, field: int, via: Sequence[int] = ()) 
     return [*roll, moves.MoveTo((passed or choices)[0]), moves.Choose(track[field])] if choices else None
 
 
-def follow_board(h: Hypothesis, now: Horizon, *, goes_on: bool) -> list[Hypothesis]:
+def follow_board(h: Hypothesis, now: EvidenceWindow, *, goes_on: bool) -> list[Hypothesis]:
     """If the turn `goes_on` beyond its first step, a field that nobody saw is guessed."""
     state = h.state
     moving = state.step in BOARD_STEPS and state.setup.track is not None
@@ -67,15 +67,15 @@ def follow_board(h: Hypothesis, now: Horizon, *, goes_on: bool) -> list[Hypothes
     return now.likeliest(each for draft in now.likeliest(drafts) for each in _arrived(draft, now, goes_on))
 
 
-def _stands(h: Hypothesis, now: Horizon, player: Player) -> list[Stand]:
+def _stands(h: Hypothesis, now: EvidenceWindow, player: Player) -> list[Stand]:
     return now.fresh(h, ("tower", player.colour), now.tower(player).stands)
 
 
-def _prefixes(changes: list[C], now: Horizon) -> list[list[C]]:
+def _prefixes(changes: list[C], now: EvidenceWindow) -> list[list[C]]:
     return [changes] if not changes or now.is_due(changes[-1].span) else [changes, changes[:-1]]
 
 
-def _not_a_move(h: Hypothesis, now: Horizon, player: Player, stand: Stand) -> Hypothesis:
+def _not_a_move(h: Hypothesis, now: EvidenceWindow, player: Player, stand: Stand) -> Hypothesis:
     """The tower is back where it belongs, was knocked, or is misread."""
     misplaced = {name: field for name, field in h.misplaced.items() if name != player.name}
     if stand.fields == (player.field,):
@@ -91,7 +91,7 @@ def _not_a_move(h: Hypothesis, now: Horizon, player: Player, stand: Stand) -> Hy
 
 
 def _move(
-    h: Hypothesis, now: Horizon, throws: list[Throw], trail: list[Stand], goes_on: bool
+    h: Hypothesis, now: EvidenceWindow, throws: list[Throw], trail: list[Stand], goes_on: bool
 ) -> Iterator[Hypothesis]:
     """Accounts for exactly these throws and stands."""
     player = h.state.current
@@ -107,7 +107,7 @@ def _move(
         return
     last, misplaced = trail[-1], {name: field for name, field in h.misplaced.items() if name != player.name}
     throw = next((each for each in reversed(throws) if each.span.after < last.span.at), None)
-    cost = (0 if last.handled else rates.HAND_MISSED) + (priors.ROLLED_AGAIN if throws and not throw else 0)
+    cost = (0 if last.handled else rates.ARM_MISSED) + (priors.ROLLED_AGAIN if throws and not throw else 0)
     breaches = tuple(
         b for b in h.breaches if not (isinstance(b.move, moves.MoveTo) and b.player == player.name)
     )
@@ -134,7 +134,7 @@ def _written(state: State, way: list[Move], throw: Throw | None, by: float) -> l
     return [moves.Roll(None) if isinstance(move, moves.Roll) and not named else move for move in way]
 
 
-def _field_cost(h: Hypothesis, now: Horizon, throw: Throw | None) -> float:
+def _field_cost(h: Hypothesis, now: EvidenceWindow, throw: Throw | None) -> float:
     if _dice(throw) or h.state.dice:
         return priors.ONE_OF_TWO_FIELDS
     if throw or h.state.step is not Step.ROLL:
@@ -144,7 +144,9 @@ def _field_cost(h: Hypothesis, now: Horizon, throw: Throw | None) -> float:
     return priors.ONE_OF_NINE_FIELDS + (0 if now.instant.lost else priors.DICE_OUT_OF_VIEW)
 
 
-def _arrive(h: Hypothesis, now: Horizon, throw: Throw | None, trail: list[Stand]) -> Iterator[Hypothesis]:
+def _arrive(
+    h: Hypothesis, now: EvidenceWindow, throw: Throw | None, trail: list[Stand]
+) -> Iterator[Hypothesis]:
     """The tower is seen on a field: rightly, misread, after misread dice, or by a foul."""
     *earlier, last = trail
     state, dice, [field] = h.state, _dice(throw), last.fields
@@ -175,7 +177,7 @@ def _arrive(h: Hypothesis, now: Horizon, throw: Throw | None, trail: list[Stand]
     yield from _wrong_field(astray, now, dice if proves else None, last)
 
 
-def _wrong_field(h: Hypothesis, now: Horizon, dice: Dice | None, stand: Stand) -> Iterator[Hypothesis]:
+def _wrong_field(h: Hypothesis, now: EvidenceWindow, dice: Dice | None, stand: Stand) -> Iterator[Hypothesis]:
     """The game goes on from each field that the tower may be put right to."""
     name, move = h.state.current.name, moves.MoveTo(stand.fields[0])
     roll = [moves.Roll(dice)] if h.state.step is Step.ROLL else []
@@ -188,13 +190,13 @@ def _wrong_field(h: Hypothesis, now: Horizon, dice: Dice | None, stand: Stand) -
         yield from now.overruling(rolled.but(misplaced=standing), breach)
         for field in refusal.reached:
             # Until the players say that they have put it right, only the place of the tower is in question.
-            said = now.evidence.words.get(stand.id) is Word.PUT_RIGHT
+            said = now.evidence.words.get(stand.id) is FoulAnswer.PUT_RIGHT
             decided = _deciding(rolled, now, field if said else move.field, urgent=said)
             fouled = now.fouling(decided, breach, priors.TOWER_FOUL)
             yield from fouled.plays(moves.MoveTo(field), cost=-rates.cost(len(refusal.reached)))
 
 
-def _is_out_of_sight(h: Hypothesis, now: Horizon) -> bool:
+def _is_out_of_sight(h: Hypothesis, now: EvidenceWindow) -> bool:
     player = h.state.current
     tower, used = now.tower(player), h.used.get(("tower", player.colour), 0)
     following = next((each for each in tower.stands if each.id > used), None)
@@ -202,7 +204,7 @@ def _is_out_of_sight(h: Hypothesis, now: Horizon) -> bool:
 
 
 def _not_arrived(
-    h: Hypothesis, now: Horizon, throw: Throw | None, marked: tuple[int, ...], goes_on: bool
+    h: Hypothesis, now: EvidenceWindow, throw: Throw | None, marked: tuple[int, ...], goes_on: bool
 ) -> Iterator[Hypothesis]:
     """The tower was not seen to arrive. Its stones may have `marked` the fields to choose from."""
     state, dice = h.state, _dice(throw)
@@ -233,7 +235,7 @@ def _not_arrived(
         yield from _deciding(h, now, field, reached).plays(*roll, moves.MoveTo(field), cost=cost)
 
 
-def _arrived(h: Hypothesis, now: Horizon, goes_on: bool) -> list[Hypothesis]:
+def _arrived(h: Hypothesis, now: EvidenceWindow, goes_on: bool) -> list[Hypothesis]:
     """A turn that goes on from a `choice` field has jumped somewhere."""
     if h.state.step is not Step.CHOOSE or not goes_on:
         return [h]
@@ -249,7 +251,7 @@ def _arrived(h: Hypothesis, now: Horizon, goes_on: bool) -> list[Hypothesis]:
 
 
 def _deciding(
-    h: Hypothesis, now: Horizon, field: int, options: tuple[int, ...] = (), *, urgent: bool = False
+    h: Hypothesis, now: EvidenceWindow, field: int, options: tuple[int, ...] = (), *, urgent: bool = False
 ) -> Hypothesis:
     if (h.state.setup.track or ())[field] is Action.CHOICE and options:
         return h

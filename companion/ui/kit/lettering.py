@@ -10,7 +10,7 @@ from companion.ui.art.typefaces import showable, typeface_for
 _LONGEST_WORD = 24
 
 
-class Setting(NamedTuple):
+class TextLayout(NamedTuple):
     """A text broken into lines at a size in pixels. `cut` means that some of it had to be left out."""
 
     lines: tuple[str, ...]
@@ -28,12 +28,12 @@ class Setting(NamedTuple):
 
 
 @lru_cache(maxsize=2048)
-def set_text(text: str, width: float, height: float, size: int, smallest: int, bold: bool) -> Setting:
+def set_text(text: str, width: float, height: float, size: int, smallest: int, bold: bool) -> TextLayout:
     text = showable(text)
     typeface = typeface_for(text, bold)
     smallest = min(smallest, size)
     while True:
-        setting = Setting(_wrap(text, width, typeface, size), typeface, size)
+        setting = TextLayout(_wrap(text, width, typeface, size), typeface, size)
         # A line's box has spare room above and below its letters.
         if setting.width <= width and setting.height - 0.25 * size <= height:
             return setting
@@ -45,7 +45,7 @@ def set_text(text: str, width: float, height: float, size: int, smallest: int, b
 
 
 @lru_cache(maxsize=200)
-def rendered(setting: Setting, align: str) -> Any:
+def rendered(setting: TextLayout, align: str) -> Any:
     """The label is kept, and not just its texture, because Kivy fills the texture from it when drawing."""
     label = Label(
         text="\n".join(setting.lines), font_name=setting.typeface, font_size=setting.size, halign=align
@@ -73,7 +73,7 @@ def _wrap(text: str, width: float, typeface: str, size: int) -> tuple[str, ...]:
     return tuple(lines)
 
 
-def _broken(setting: Setting, width: float) -> tuple[str, ...]:
+def _broken(setting: TextLayout, width: float) -> tuple[str, ...]:
     """A word too long for any language is somebody's name, and goes on in the next line."""
     lines = []
     for line in setting.lines:
@@ -87,7 +87,7 @@ def _broken(setting: Setting, width: float) -> tuple[str, ...]:
     return tuple(lines)
 
 
-def _shortened(setting: Setting, width: float, height: float) -> Setting:
+def _shortened(setting: TextLayout, width: float, height: float) -> TextLayout:
     room = max(1, int(height * len(setting.lines) // setting.height))
     lines = list(setting.lines[:room])
     if room < len(setting.lines):
@@ -101,10 +101,10 @@ def _shortened(setting: Setting, width: float, height: float) -> Setting:
 
 @lru_cache(maxsize=16384)
 def _extent(text: str, typeface: str, size: int) -> tuple[int, int]:
-    width, height = _ruler(typeface, size).get_extents(text)
+    width, height = _measuring_label(typeface, size).get_extents(text)
     return width, height
 
 
 @lru_cache(maxsize=256)
-def _ruler(typeface: str, size: int) -> Any:
+def _measuring_label(typeface: str, size: int) -> Any:
     return Label(font_name=typeface, font_size=size)

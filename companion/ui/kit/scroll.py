@@ -73,7 +73,7 @@ class Scroll(Drawn, StencilView):
         return True
 
 
-class Shelves(Scroll):
+class FittedRows(Scroll):
     """Rows that share the room, each between `least` and `most` units high. It scrolls if they do not fit."""
 
     def __init__(self, rows: Sequence[Widget], least: float, most: float, gap: float = GAP) -> None:

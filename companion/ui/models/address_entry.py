@@ -35,7 +35,7 @@ class AddressEntry(NameEntry):
             self.text, self.objection, self.capitals = self.text + letters, "", False
         self._changed()
 
-    def rub_out(self) -> None:
+    def erase(self) -> None:
         self.text, self.objection = self.text[:-1], ""
         self._changed()
 

@@ -12,7 +12,7 @@ from companion.ui.models.photo import ShownPhoto, cut_out, photo_around
 from companion.ui.models.services import Services
 from companion.ui.models.table_draft import TableDraft, TeachingStage, nearest
 from companion.vision.board.lookalikes import group_lookalikes, with_actions
-from companion.vision.board.proposal import Proposal, propose_fields
+from companion.vision.board.proposal import FieldProposal, propose_fields
 from companion.wording.language import _
 
 # A close-up of a field spans this many of its radii.
@@ -127,13 +127,13 @@ class BoardDraft(TableDraft):
         self._propose()
 
     def _propose(self) -> None:
-        def proposed(proposal: Proposal) -> None:
+        def proposed(proposal: FieldProposal) -> None:
             self.places = replace(self.places, track=proposal.track, levels=proposal.levels)
             self.go(TeachingStage.FIELDS if proposal.track and not self.taps else TeachingStage.TRACING)
 
         picture, taps = self.picture, tuple(self.taps)
         if picture is not None:
-            self._think(lambda: propose_fields(picture, taps), proposed)
+            self._in_background(lambda: propose_fields(picture, taps), proposed)
 
     def _tap_level(self, point: Point) -> None:
         self.taps.append(point)
@@ -156,4 +156,4 @@ class BoardDraft(TableDraft):
             self.go(TeachingStage.NAMING)
 
         if picture is not None:
-            self._think(lambda: close_ups(picture), found)
+            self._in_background(lambda: close_ups(picture), found)

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from companion.errors import BadInputError
 from companion.rules.setup import Setup
 from companion.store.boxes import USUAL_DECK, GameBox
+from companion.store.profile_store import name_key
 from companion.store.profiles import load_deck, load_table
-from companion.store.shelf import name_key
 from companion.table.deck import DeckProfile
 from companion.table.layout import TableProfile
 from companion.ui.models.background import BackgroundJobs, ignore

@@ -16,7 +16,7 @@ from companion.ui.models.photo import cut_out
 from companion.ui.models.services import Services
 from companion.ui.models.viewfinder import trouble_text
 from companion.ui.theme import Tone
-from companion.vision.teach_deck.teaching import Lesson
+from companion.vision.teach_deck.teaching import TeachingResult
 from companion.wording.language import _
 
 SMALLEST_FRAME_PX = 200
@@ -30,7 +30,7 @@ class DeckDraft:
         self.pictures: dict[Shot, KeptPhoto] = {}
         self.frame: tuple[Point, Point] | None = None
         self.busy = False
-        self.lesson: Lesson | None = None
+        self.lesson: TeachingResult | None = None
         self._flaw: DeckFlaw | None = None
         self._faulted: set[Shot] = set()
         self._trouble: Trouble | None = None
@@ -85,7 +85,7 @@ class DeckDraft:
             review(self.lesson.deck)
             return
 
-        def learned(lesson: Lesson) -> None:
+        def learned(lesson: TeachingResult) -> None:
             self.busy, self.lesson = False, lesson
             named = (name for flaw in lesson.flaws for name in (flaw.photo, flaw.other) if name)
             self._faulted = {SHOT_BY_KEY[name] for name in named}

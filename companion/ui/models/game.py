@@ -6,7 +6,7 @@ from functools import partial
 from companion.live.snapshot import LiveSnapshot
 from companion.presenter import commands
 from companion.presenter.events import Event
-from companion.presenter.hub import Presenter
+from companion.presenter.presenter import Presenter
 from companion.presenter.views import GameView, Update
 from companion.referee.ruling import Ruling
 from companion.rules import Setup, State

@@ -15,7 +15,7 @@ def keep_in_step(game: ShownGame, preferences: Preferences) -> None:
 
     def follow_settings() -> None:
         game.listener.speak(preferences.settings.language)
-        game.presenter.behave(manner_of(preferences.settings))
+        game.presenter.set_manner(manner_of(preferences.settings))
 
     def follow_game() -> None:
         settings = preferences.settings

@@ -56,7 +56,7 @@ class NameEntry:
             self.text, self.capitals = text, text[-1] in " -"
         self._changed()
 
-    def rub_out(self) -> None:
+    def erase(self) -> None:
         self.text, self.objection = self.text[:-1], ""
         self.capitals = not self.text
         self._changed()

@@ -7,7 +7,7 @@ from companion.presenter.players import stone_colours
 from companion.rules import State, apply, moves
 
 
-class Fate(Enum):
+class PlayerOutcome(Enum):
     STAYED = auto()
     LAID = auto()
     OUT = auto()
@@ -15,21 +15,29 @@ class Fate(Enum):
 
 class RoundOutcome:
     def __init__(self, state: State, changed: Callable[[], object]) -> None:
-        self.fates = {player.name: Fate.LAID if player.laid else Fate.STAYED for player in state.players}
+        self.fates = {
+            player.name: PlayerOutcome.LAID if player.laid else PlayerOutcome.STAYED
+            for player in state.players
+        }
         self.colours = stone_colours(state)
         self._state, self._changed = state, changed
 
-    def set(self, name: str, fate: Fate) -> None:
+    def set(self, name: str, fate: PlayerOutcome) -> None:
         """Only one player goes out."""
-        if fate is Fate.OUT:
-            self.fates = {each: Fate.LAID if old is Fate.OUT else old for each, old in self.fates.items()}
+        if fate is PlayerOutcome.OUT:
+            self.fates = {
+                each: PlayerOutcome.LAID if old is PlayerOutcome.OUT else old
+                for each, old in self.fates.items()
+            }
         self.fates[name] = fate
         self._changed()
 
     @property
     def move(self) -> moves.EndRound:
-        out = next((name for name, fate in self.fates.items() if fate is Fate.OUT), None)
-        return moves.EndRound(out, tuple(name for name, fate in self.fates.items() if fate is Fate.LAID))
+        out = next((name for name, fate in self.fates.items() if fate is PlayerOutcome.OUT), None)
+        return moves.EndRound(
+            out, tuple(name for name, fate in self.fates.items() if fate is PlayerOutcome.LAID)
+        )
 
     @property
     def complete(self) -> bool:

@@ -11,7 +11,7 @@ from companion.camera.protocol import Picture
 from companion.store.profiles import update_table
 from companion.table.geometry import Point
 from companion.table.layout import Field, Pile, Places, Seat, TableProfile
-from companion.table.layout_flaws import Flaw
+from companion.table.layout_flaws import LayoutFlaw
 from companion.ui.models.background import Trouble, ignore
 from companion.ui.models.box_names import box_name
 from companion.ui.models.checklist import Checklist, Task
@@ -55,7 +55,7 @@ class TableDraft:
         self.picture: Picture | None = None
         self.busy = False
         self.trouble: Trouble | None = None
-        self.flaws: tuple[Flaw, ...] = ()
+        self.flaws: tuple[LayoutFlaw, ...] = ()
         self._services, self._table = services, services.preferences.table
         self._photo: ShownPhoto | None = None
         self._held: tuple[Point, Places] | None = None
@@ -150,7 +150,7 @@ class TableDraft:
             done()
 
         if picture is not None:
-            self._think(lambda: work(picture), saved)
+            self._in_background(lambda: work(picture), saved)
 
     def _can_adjust(self, table: TableProfile) -> bool:
         return True
@@ -168,9 +168,9 @@ class TableDraft:
             self.go(TeachingStage.CHECKING)
 
         self.stage, self.places = TeachingStage.CHECKING, table.places
-        self._think(decode, decoded)
+        self._in_background(decode, decoded)
 
-    def _think(self, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
+    def _in_background(self, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
         def finished(result: Result) -> None:
             self.busy = False
             done(result)
@@ -179,7 +179,7 @@ class TableDraft:
         self._services.jobs.compute(work, finished, self._failed)
         self.changed()
 
-    def _checked(self, flaws: tuple[Flaw, ...]) -> None:
+    def _checked(self, flaws: tuple[LayoutFlaw, ...]) -> None:
         self.flaws = flaws
         self.changed()
 
@@ -210,7 +210,7 @@ class SeatsDraft(TableDraft):
 
         picture, places = self.picture, self.places
         if picture is not None and not self.busy:
-            self._think(lambda: propose_seating(picture, places, count), proposed)
+            self._in_background(lambda: propose_seating(picture, places, count), proposed)
 
     @property
     def imported_board(self) -> TableProfile | None:
@@ -243,7 +243,7 @@ class SeatsDraft(TableDraft):
             self.set_seats(USUAL_SEATS)
 
         if board := self.imported_board:
-            self._think(lambda: find_fields(board, picture), found)
+            self._in_background(lambda: find_fields(board, picture), found)
         else:
             found(Places())
 

@@ -77,7 +77,7 @@ class TappedCards:
             self.groups[self.active].append(card)
             self._split()
 
-    def rub_out(self) -> None:
+    def erase(self) -> None:
         filled = [place for place, cards in enumerate(self.groups) if cards]
         if not filled:
             return

@@ -8,7 +8,7 @@ from kivy.uix.widget import Widget
 from companion.store.boxes import MAX_BOXES, GameBox
 from companion.ui.kit.boxes import in_rows
 from companion.ui.kit.buttons import Button
-from companion.ui.kit.scroll import Shelves
+from companion.ui.kit.scroll import FittedRows
 from companion.ui.models.box_names import box_name, box_summary
 from companion.ui.page import TitledPage
 from companion.ui.screens.box_art import draw_lid
@@ -48,8 +48,8 @@ class BoxChooser(TitledPage):
         if len(boxes) < MAX_BOXES:
             buttons.append(Button(_("Add a box"), self._add, "plus", fill=PANEL, upright=True, points=22))
         if not self.wide:
-            return [Shelves(in_rows(buttons, 1), 130, 240)]
-        return [Shelves(in_rows(buttons, len(buttons) if len(buttons) <= MOST_UPRIGHT else 2), 130, 480)]
+            return [FittedRows(in_rows(buttons, 1), 130, 240)]
+        return [FittedRows(in_rows(buttons, len(buttons) if len(buttons) <= MOST_UPRIGHT else 2), 130, 480)]
 
     def _choose(self, box: GameBox) -> None:
         def in_use() -> None:

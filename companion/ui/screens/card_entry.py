@@ -10,7 +10,7 @@ from companion.ui.kit.boxes import Column, Row, bar, in_rows, sized
 from companion.ui.kit.buttons import Button, icon_button
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import card_boxes, draw_card, mark_card
-from companion.ui.kit.scroll import Shelves
+from companion.ui.kit.scroll import FittedRows
 from companion.ui.models.deck_choice import DeckChoice
 from companion.ui.models.tapped_cards import TappedCards
 from companion.ui.screens.card_picker import CardKey, card_keys
@@ -24,15 +24,15 @@ def fill_card_entry(holder: Row, cards: TappedCards, deck: DeckChoice, wide: boo
     keys = _editor(cards, wide) if cards.editing else card_keys(deck, cards.add, 6)
     entered, busy = bool(cards.laid), cards.editing or bool(cards.chosen)
     edit = icon_button("pencil", partial(cards.edit, not busy), enabled=entered, chosen=busy)
-    rub_out = icon_button("backspace", cards.rub_out, enabled=entered and not busy, repeats=True)
+    erase = icon_button("backspace", cards.erase, enabled=entered and not busy, repeats=True)
     groups = _groups(cards)
     banner = Banner(cards.verdict)
     if wide:
         keys.size_hint_x = 1.65
-        holder.hold(bar(*groups, edit, rub_out, height=76, gap=4), Row(keys, Column(*beside, banner)))
+        holder.hold(bar(*groups, edit, erase, height=76, gap=4), Row(keys, Column(*beside, banner)))
         return
     rows = [Row(*groups[start : start + 2], gap=4) for start in range(0, len(groups), 2)]
-    lines = bar(Column(*rows, gap=4), edit, rub_out, height=max(76, 54 * len(rows)), gap=4)
+    lines = bar(Column(*rows, gap=4), edit, erase, height=max(76, 54 * len(rows)), gap=4)
     holder.hold(*beside, lines, sized(banner, height=150 if len(rows) < 3 else 100), keys)
 
 
@@ -54,7 +54,7 @@ def _editor(cards: TappedCards, wide: bool) -> Column:
     ]
     replace = Button(_("Replace"), cards.replace_chosen, enabled=chosen)
     remove = Button(_("Remove"), cards.remove_chosen, enabled=chosen)
-    return Column(Shelves(rows, 70, 100, gap=4), bar(replace, remove, *moves, height=60, gap=4), gap=6)
+    return Column(FittedRows(rows, 70, 100, gap=4), bar(replace, remove, *moves, height=60, gap=4), gap=6)
 
 
 def _groups(cards: TappedCards) -> list[Widget]:

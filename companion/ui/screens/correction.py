@@ -6,7 +6,7 @@ from companion.presenter.commands import CorrectMove
 from companion.rules import moves, new_game
 from companion.rules.faults import Refusal
 from companion.rules.script import write_move
-from companion.store.correcting import Cost, cost_of
+from companion.store.correcting import CorrectionCost, cost_of
 from companion.ui.screens.dialogs import Dialog, Option, tell, tell_trouble
 from companion.ui.shell import Shell
 from companion.ui.theme import GOLD, RED
@@ -14,7 +14,7 @@ from companion.wording.corrections import cost_text
 from companion.wording.language import _
 from companion.wording.refusals import refusal_text
 
-FREE = Cost(0, ())
+FREE = CorrectionCost(0, ())
 
 
 class Correction:
@@ -34,13 +34,15 @@ class Correction:
             return
         self._history = history
 
-        def costs() -> list[Cost | Refusal]:
+        def costs() -> list[CorrectionCost | Refusal]:
             return [cost_of(self.before, history[self._index :], move, keep) for keep in (True, False)]
 
         jobs = self._shell.services.jobs
         jobs.compute(costs, lambda both: self._ask(move, *both), partial(tell_trouble, self._shell))
 
-    def _ask(self, move: moves.Move | None, keeping: Cost | Refusal, replaying: Cost | Refusal) -> None:
+    def _ask(
+        self, move: moves.Move | None, keeping: CorrectionCost | Refusal, replaying: CorrectionCost | Refusal
+    ) -> None:
         if isinstance(keeping, Refusal) or isinstance(replaying, Refusal):
             assert isinstance(keeping, Refusal)
             tell(self._shell, _("That is not possible"), refusal_text(keeping))

@@ -10,7 +10,7 @@ from kivy.uix.widget import Widget
 from companion.ui.kit.boxes import Drawing, Paragraph, Stack, bar, grid, in_rows, sized
 from companion.ui.kit.buttons import Button
 from companion.ui.kit.pen import Drawn, Pen
-from companion.ui.kit.scroll import Shelves
+from companion.ui.kit.scroll import FittedRows
 from companion.ui.models.background import Trouble
 from companion.ui.models.viewfinder import trouble_text
 from companion.ui.page import Page, TitledPage
@@ -29,7 +29,7 @@ class Option(NamedTuple):
     enabled: bool = True
 
 
-class Shade(Drawn, AnchorLayout):
+class Backdrop(Drawn, AnchorLayout):
     def draw(self, pen: Pen) -> None:
         pen.box(self.box, SHADE, 0)
 
@@ -61,7 +61,7 @@ class Dialog(Page):
             pad=20,
             fill=PANEL,
         )
-        self.view = Shade()
+        self.view = Backdrop()
         self.view.add_widget(sized(card, width=620 if self.wide else 450))
 
 
@@ -78,7 +78,7 @@ class Menu(TitledPage):
     def content(self) -> list[Widget | None]:
         buttons = [_button(self, option, points=24) for option in self._options]
         text = Paragraph(self._text, 20) if self._text else None
-        return [text, Shelves(in_rows(buttons, 2 if self.wide else 1), 62, 130)]
+        return [text, FittedRows(in_rows(buttons, 2 if self.wide else 1), 62, 130)]
 
 
 def _button(page: Page, option: Option, points: int = 19) -> Button:

@@ -14,7 +14,7 @@ from companion.ui.kit.boxes import Column, Drawing, Text, bar, in_rows, sized
 from companion.ui.kit.buttons import Button, choice, option, stepper, switch
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import draw_level_number, draw_stone, numeral
-from companion.ui.kit.scroll import Shelves
+from companion.ui.kit.scroll import FittedRows
 from companion.ui.models.game_draft import SEATS, GameDraft
 from companion.ui.models.names import side_names
 from companion.ui.page import TitledPage
@@ -47,7 +47,7 @@ class WhoPlays(TitledPage):
         known = [seated.get(each.name, each.name) for each in people.people]
         tiles = [self._tile(name) for name in dict.fromkeys([*known, *draft.names])]
         tiles.append(Button(_("Somebody new"), self._type_name, "plus", fill=PANEL, enabled=draft.has_room))
-        return [Shelves(in_rows(tiles, 2 if self.wide else 1), 62, 96)]
+        return [FittedRows(in_rows(tiles, 2 if self.wide else 1), 62, 96)]
 
     def _type_name(self) -> None:
         self.shell.open(Keyboard(self.shell, _("Name"), "", self.draft.name_taken, self.draft.add_player))

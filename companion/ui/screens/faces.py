@@ -13,7 +13,7 @@ from companion.ui.kit.buttons import Button, Tappable
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.picture import PictureView
 from companion.ui.kit.pieces import CARD_ASPECT, draw_card
-from companion.ui.kit.scroll import Shelves
+from companion.ui.kit.scroll import FittedRows
 from companion.ui.models.deck_choice import DeckChoice
 from companion.ui.models.face_sheet import LEARNED, FaceSheet, Shown, Tab, thumbnails
 from companion.ui.page import TitledPage
@@ -78,7 +78,7 @@ class Faces(TitledPage):
             advice = _("These were learned from your corrections. Tap one to change or remove it.")
         return [
             bar(*map(self._tab, self.sheet.tabs), gap=4),
-            Shelves(in_rows(keys, 5 if self.wide else 3, 4), 84, 150, 4) if keys else Widget(),
+            FittedRows(in_rows(keys, 5 if self.wide else 3, 4), 84, 150, 4) if keys else Widget(),
             Paragraph(advice, 16, colour=MUTED),
         ]
 

@@ -63,7 +63,7 @@ class Keyboard(Page):
             option("", model.shift, model.capitals, icon="shift", name="shift"),
             Button(model.next_layer, model.turn_layer, name="more letters", repeats=True),
             Button("", partial(model.type, " "), name="space", size_hint_x=2, paint=_draw_space),
-            Button("", model.rub_out, "backspace", name="backspace", repeats=True),
+            Button("", model.erase, "backspace", name="backspace", repeats=True),
         ]
 
     def _typed(self, _: object, text: str) -> None:
@@ -71,7 +71,7 @@ class Keyboard(Page):
 
     def _pressed(self, _: object, key: int, *details: object) -> None:
         if key == BACKSPACE:
-            self.model.rub_out()
+            self.model.erase()
         elif key in ENTERS:
             self.finish()
 

@@ -54,7 +54,7 @@ class LevelEditor(TitledPage):
             shown = Column(
                 Drawing(level_painter(level), size_hint_y=1.6), Text(level_name(level), align="center")
             )
-        rub_out = icon_button(
+        erase = icon_button(
             "backspace", partial(self._set, self.parts[:-1]), enabled=bool(self.parts), repeats=True
         )
         kinds = {Kind.SET: _("Same number"), Kind.RUN: _("Run"), Kind.COLOUR: _("Same colour")}
@@ -70,7 +70,7 @@ class LevelEditor(TitledPage):
             for size in PART_SIZES
         ]
         editor = Column(
-            sized(Row(shown, rub_out, pad=10, fill=PANEL), height=150 if self.wide or self.card else 210),
+            sized(Row(shown, erase, pad=10, fill=PANEL), height=150 if self.wide or self.card else 210),
             sized(choice(kinds, self.kind, self._choose), height=60),
             grid(sizes, 7 if self.wide or self.card else 4, gap=4),
         )

@@ -13,7 +13,7 @@ from companion.presenter.views import GroupView
 from companion.rules import Card, State, Step, accepted_cards, legal_moves, moves
 from companion.ui.kit.boxes import in_rows
 from companion.ui.kit.buttons import Button
-from companion.ui.kit.scroll import Shelves
+from companion.ui.kit.scroll import FittedRows
 from companion.ui.models.deck_choice import DeckChoice
 from companion.ui.models.tapped_cards import TappedCards
 from companion.ui.page import TitledPage
@@ -170,7 +170,7 @@ class FieldEntry(TitledPage):
             )
             paint = partial(draw_explained, icon=action.value, title=title, text=action_text(action))
             buttons.append(Button(title, partial(closing, self, self._submit, move), paint=paint))
-        return [Shelves(in_rows(buttons, 2 if self.wide else 1, gap=4), 88, 130, gap=4)]
+        return [FittedRows(in_rows(buttons, 2 if self.wide else 1, gap=4), 88, 130, gap=4)]
 
 
 class GroupEntry(TitledPage):

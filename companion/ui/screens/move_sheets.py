@@ -12,9 +12,9 @@ from companion.ui.kit.boxes import Column, Drawing, Text, bar, grid, in_rows, si
 from companion.ui.kit.buttons import Button, choice
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import draw_cards, draw_die, draw_stone
-from companion.ui.kit.scroll import Shelves
+from companion.ui.kit.scroll import FittedRows
 from companion.ui.models.deck_choice import DeckChoice
-from companion.ui.models.round_outcome import Fate, RoundOutcome
+from companion.ui.models.round_outcome import PlayerOutcome, RoundOutcome
 from companion.ui.models.tapped_cards import TappedCards
 from companion.ui.page import TitledPage
 from companion.ui.screens.card_entry import fill_card_entry
@@ -113,7 +113,7 @@ class AddToGroup(TitledPage):
         return [
             sized(Drawing(partial(draw_cards, cards=self._group.cards)), height=90),
             sized(Text(f"{self._group.owner}: {self._group.accepts}", 21, align="center"), height=40),
-            Shelves(in_rows(keys, max(1, min(len(keys), 8 if self.wide else 4)), gap=4), 80, 230, gap=4),
+            FittedRows(in_rows(keys, max(1, min(len(keys), 8 if self.wide else 4)), gap=4), 80, 230, gap=4),
         ]
 
 
@@ -131,7 +131,11 @@ class RoundEntry(TitledPage):
 
     def content(self) -> list[Widget | None]:
         outcome = self.outcome
-        fates = {Fate.STAYED: _("Not laid"), Fate.LAID: _("Laid"), Fate.OUT: _("Went out")}
+        fates = {
+            PlayerOutcome.STAYED: _("Not laid"),
+            PlayerOutcome.LAID: _("Laid"),
+            PlayerOutcome.OUT: _("Went out"),
+        }
         rows: list[Widget | None] = []
         for name, fate in outcome.fates.items():
             colour = outcome.colours[name]

@@ -12,7 +12,7 @@ from companion.rules.setup import HAND_SIZES
 from companion.rules.track import FIELDS, free_fields
 from companion.ui.kit.boxes import Column, Drawing, Paragraph, bar, grid, sized
 from companion.ui.kit.buttons import Button, icon_button, stepper, switch
-from companion.ui.kit.scroll import Shelves
+from companion.ui.kit.scroll import FittedRows
 from companion.ui.models.seating import joining, moved_on, seats_of
 from companion.ui.page import TitledPage
 from companion.ui.screens.dialogs import Menu, Option, closing, confirm
@@ -175,7 +175,7 @@ class SeatsPage(GameSheet):
         advice = _("Seats count clockwise. Laid cards and the discard pile move with their player.")
         levels_only = self.shell.services.preferences.settings.levels_only
         notice = None if levels_only else seat_notice(self.shell, seats)
-        return [notice or Paragraph(advice, 16, colour=MUTED), Shelves(rows, TOUCH, 54, gap=6)]
+        return [notice or Paragraph(advice, 16, colour=MUTED), FittedRows(rows, TOUCH, 54, gap=6)]
 
     def _edit(self, name: str) -> None:
         self.shell.open(PlayerSheet(self.shell, name))

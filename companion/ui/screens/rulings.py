@@ -18,7 +18,7 @@ from companion.ui.kit.buttons import Button
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.picture import PictureView
 from companion.ui.kit.pieces import draw_cards, draw_stone
-from companion.ui.kit.scroll import Shelves
+from companion.ui.kit.scroll import FittedRows
 from companion.ui.models.deck_choice import DeckChoice
 from companion.ui.models.message import TONES, Message
 from companion.ui.models.photo import Outlined, ShownPhoto
@@ -136,7 +136,7 @@ class TowerMisread(TitledPage):
                 height=70,
             ),
             sized(Text(_("Or the tower. It really stands here:"), 20), height=44),
-            Shelves(in_rows(fields, 2 if len(fields) <= 4 else 3), TOUCH, 90),
+            FittedRows(in_rows(fields, 2 if len(fields) <= 4 else 3), TOUCH, 90),
         )
         track = _track(self.shell, self._track, all_labelled=True)
         return [self.split(Column(track), answers, 0.56 if self.wide else 0.42)]

@@ -10,7 +10,7 @@ from companion.ui.kit.boxes import Paragraph, bar, in_rows
 from companion.ui.kit.buttons import Button, icon_button
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import numeral
-from companion.ui.kit.scroll import Shelves
+from companion.ui.kit.scroll import FittedRows
 from companion.ui.models.box_names import box_name
 from companion.ui.models.checklist import Checklist, Task
 from companion.ui.models.names import side_names
@@ -68,7 +68,7 @@ class SetUp(TitledPage):
             Button(_("Export"), self._menus.export_file, "export"),
         )
         return [
-            Shelves(in_rows(tiles, 2 if self.wide and len(tiles) > 2 else 1), 80, 130),
+            FittedRows(in_rows(tiles, 2 if self.wide and len(tiles) > 2 else 1), 80, 130),
             Paragraph(advice, 16, colour=MUTED),
             bar(*files, play, height=56),
         ]

@@ -10,7 +10,7 @@ from companion.ui.kit.boxes import grid
 from companion.ui.kit.buttons import Button
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import draw_stone
-from companion.ui.models.stone_lesson import StoneLesson
+from companion.ui.models.stone_teaching import StoneTeaching
 from companion.ui.screens.dialogs import Option
 from companion.ui.screens.step import SetUpStep, draw_taken
 from companion.ui.shell import Shell
@@ -21,7 +21,7 @@ from companion.wording.language import _
 class StonesStep(SetUpStep):
     def __init__(self, shell: Shell, done: Callable[[], object]) -> None:
         super().__init__(shell, done)
-        self.lesson = StoneLesson(shell.services)
+        self.lesson = StoneTeaching(shell.services)
         self.lesson.changed = self.lesson.viewfinder.changed = self.changed
 
     def title(self) -> str:

@@ -12,7 +12,7 @@ from companion.ui.kit.buttons import Button
 from companion.ui.kit.lettering import set_text
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import card_boxes, draw_cards, draw_level, draw_level_number, draw_stone
-from companion.ui.kit.scroll import Shelves
+from companion.ui.kit.scroll import FittedRows
 from companion.ui.models.message import Message
 from companion.ui.theme import BRIGHT_GREEN, BRIGHT_RED, CREAM, DARK, GOLD, MUTED, PANEL, RAISED, RED, Tone, u
 from companion.wording.language import _
@@ -88,7 +88,7 @@ def goal_drawing(number: int, level: Level | None) -> Widget:
 
 def group_list(
     groups: Sequence[GroupView], tapped: Callable[[GroupView], object], symbols: Mapping[str, str | None]
-) -> Shelves:
+) -> FittedRows:
     """`symbols` are the players', by colour."""
     many = len(groups) > MOST_LARGE_GROUPS
     rows: list[list[GroupView]] = []
@@ -109,7 +109,9 @@ def group_list(
             paint=partial(_draw_group, group=group, symbol=symbols.get(group.colour)),
         )
 
-    return Shelves([Row(*map(button, row), gap=4) for row in rows], 54, 300 if len(rows) < 3 else 150, gap=4)
+    return FittedRows(
+        [Row(*map(button, row), gap=4) for row in rows], 54, 300 if len(rows) < 3 else 150, gap=4
+    )
 
 
 def _span(group: GroupView) -> int:

@@ -56,7 +56,7 @@ class LightChange:
 
 
 def light_change(reference: Picture, frame: Picture, valid: Picture | None = None) -> LightChange:
-    """Fitted to two aligned pictures. Cards, stones and hands do not follow the fit, and drop out of it."""
+    """Fitted to two aligned pictures. Cards, stones and arms do not follow the fit, and drop out of it."""
     height, width = frame.shape[:2]
     step = max(1, round((height * width / _SAMPLES) ** 0.5))
     grid = np.s_[step // 2 :: step, step // 2 :: step]

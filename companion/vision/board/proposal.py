@@ -22,14 +22,14 @@ _SIZE_SPREAD = 1.2  # Of like fields under a tilted camera or a wide lens, eithe
 
 
 @dataclass(frozen=True)
-class Proposal:
+class FieldProposal:
     """Either may be empty. No field has an action yet."""
 
     track: tuple[Field, ...] = ()
     levels: tuple[Field, ...] = ()
 
 
-def propose_fields(picture: Picture, taps: Sequence[Point] = ()) -> Proposal:
+def propose_fields(picture: Picture, taps: Sequence[Point] = ()) -> FieldProposal:
     """Needs no taps where the fields have clear edges. Else: the start field, then others along the track.
 
     With four taps or more there is always a track, at worst evenly spaced along a curve through them.
@@ -39,9 +39,9 @@ def propose_fields(picture: Picture, taps: Sequence[Point] = ()) -> Proposal:
     if not track and len(taps) >= FEWEST_TAPS_TO_TRACE:
         track = _traced_track(rings, np.array(taps, float))
     if not track:
-        return Proposal()
+        return FieldProposal()
     track = track if is_clockwise([field.at for field in track]) else (track[0], *track[:0:-1])
-    return Proposal(track, _level_fields(rings, track))
+    return FieldProposal(track, _level_fields(rings, track))
 
 
 def _found_track(rings: Rings, taps: Sequence[Point]) -> tuple[Field, ...]:

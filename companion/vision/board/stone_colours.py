@@ -17,7 +17,7 @@ _HUES = {
     "violet": (284, 20),
 }
 # Costs are negative log likelihoods. A stone that fits no allowed name this well is somebody else's thing.
-_STRANGER = 9.0
+_UNKNOWN_COST = 9.0
 _ALIKE = 3.0  # Stones of one player differ by less than this many times the usual error.
 _SAME = 1.5  # No two players could tell stones apart that differ by less.
 _HUE_ERROR = 3.5
@@ -39,7 +39,9 @@ def name_colours(
         for stone in members:
             # A stone in deep shade may have missed its set, and then takes the name that it fits alone.
             best = int(costs[stone].argmin()) if choice is None else choice
-            named[stone] = names[best] if choice is not None or costs[stone, best] < _STRANGER / 2 else None
+            named[stone] = (
+                names[best] if choice is not None or costs[stone, best] < _UNKNOWN_COST / 2 else None
+            )
     return named
 
 
@@ -100,7 +102,7 @@ def _cheapest(costs: list[NDArray[np.float64]], sizes: list[int]) -> tuple[int |
     best: dict[frozenset[int], tuple[float, tuple[int | None, ...]]] = {frozenset(): (0.0, ())}
     for row, size in zip(costs, sizes, strict=True):
         # Sharing a name that fits costs a little, as it means that a player's stones were not seen as alike.
-        unnamed = min(_STRANGER, row.min() + 3)
+        unnamed = min(_UNKNOWN_COST, row.min() + 3)
         options = [(None, unnamed), *((name, cost) for name, cost in enumerate(row) if cost < unnamed)]
         grown: dict[frozenset[int], tuple[float, tuple[int | None, ...]]] = {}
         for used, (total, choices) in best.items():

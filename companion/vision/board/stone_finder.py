@@ -36,7 +36,7 @@ _BODY_RADII = 1.6  # A pawn's foot is this much wider than its head.
 
 
 @dataclass(frozen=True)
-class Stone:
+class FoundStone:
     """A stone or a tower, in pixels of the model's input."""
 
     top: Points
@@ -48,10 +48,10 @@ class Stone:
 
 
 @dataclass(frozen=True)
-class Findings:
+class StoneFindings:
     """The masks are as large as the model's input."""
 
-    stones: list[Stone]
+    stones: list[FoundStone]
     changed: Picture  # Where any thing lies. Shadows and sheen are no things.
     covered: Picture  # Where that is larger than a stone.
     unknown: Picture  # Where that is neither a stone nor a die.
@@ -67,7 +67,7 @@ class StoneFinder:
     def __init__(self) -> None:
         self._network = Network("stones")
 
-    def find(self, pair: Picture, dice: Sequence[SeenDie] = ()) -> Findings:
+    def find(self, pair: Picture, dice: Sequence[SeenDie] = ()) -> StoneFindings:
         """`dice` are those that the dice reader found, in the pixels of `pair`."""
         cells = self._network(as_batch(pair[None]))[0][0]
         stone, covered, changed = 1 / (1 + np.exp(-np.clip(cells[[STONE, COVERED, CHANGED]], -30, 30)))
@@ -78,7 +78,7 @@ class StoneFinder:
         stones = []
         # The second search sees only what the first leaves unexplained.
         for found in chain(_voted(pair, cells, np.minimum(stone, changed)), _lumps(pair, unexplained)):
-            # What touches a cover may be a fingertip, or a stone in a hand.
+            # What touches a cover may be a fingertip, or a stone that is held.
             if _pixels_within(cover, found.top, _BODY_RADII * found.radius).any():
                 continue
             is_plain = found.is_plain and bool(_pixels_within(change, found.top, found.radius / 2).all())
@@ -89,9 +89,9 @@ class StoneFinder:
             elif found.chance >= SURE:  # Two models are sure of different things, so its field is unknown.
                 stones.append(replace(found, chance=0, is_plain=False))
             _stroke(unexplained, found.foot, found.top, _BODY_RADII * found.radius, 0)
-        return Findings(stones, change, cover, unexplained | cover)
+        return StoneFindings(stones, change, cover, unexplained | cover)
 
-    def vacated(self, pair: Picture, findings: Findings) -> Picture:
+    def vacated(self, pair: Picture, findings: StoneFindings) -> Picture:
         """Where a stone stood in the taught picture and has since left: the same search, the other way."""
         mask = np.zeros_like(findings.changed)
         for gone in self.find(np.roll(pair, 3, axis=2)).stones:
@@ -105,7 +105,7 @@ class StoneFinder:
         return mask
 
 
-def _has_lost_its_rim(pair: Picture, stone: Stone) -> bool:
+def _has_lost_its_rim(pair: Picture, stone: FoundStone) -> bool:
     """Both pictures differ where a stone came or went, but only the one that holds it has its outline."""
     rays = np.exp(2j * np.pi * np.arange(24) / 24)[:, None] * np.linspace(0.7, 1.2, 6) * stone.radius
     x, y = (
@@ -128,7 +128,7 @@ def _stroke(mask: Picture, foot: ArrayLike, top: ArrayLike, reach: float, shade:
     cv2.line(mask, start, end, (shade,), max(1, round(2 * reach)))
 
 
-def _voted(pair: Picture, cells: Floats, chances: Floats) -> Iterator[Stone]:
+def _voted(pair: Picture, cells: Floats, chances: Floats) -> Iterator[FoundStone]:
     """The cells on a stone's top vote for its place."""
     rows, columns = np.nonzero(chances > _FAINTEST)
     votes, weights = cells[:, rows, columns].T, chances[rows, columns]
@@ -148,7 +148,7 @@ def _voted(pair: Picture, cells: Floats, chances: Floats) -> Iterator[Stone]:
             yield stone
 
 
-def _lumps(pair: Picture, unexplained: Picture) -> Iterator[Stone]:
+def _lumps(pair: Picture, unexplained: Picture) -> Iterator[FoundStone]:
     """Changes of a stone's size and shape, which the model took for none."""
     _, _, stats, middles = cv2.connectedComponentsWithStats(unexplained)
     for (*_, width, height, area), middle in zip(stats[1:], middles[1:], strict=True):
@@ -157,14 +157,14 @@ def _lumps(pair: Picture, unexplained: Picture) -> Iterator[Stone]:
             yield _measured(pair, middle, middle, radius, 0)
 
 
-def _measured(pair: Picture, top: Points, foot: Points, radius: float, chance: float) -> Stone:
+def _measured(pair: Picture, top: Points, foot: Points, radius: float, chance: float) -> FoundStone:
     pixels, taught = np.hsplit(_pixels_within(pair, top, 0.55 * radius) / WHITE, 2)
     if np.percentile(np.abs(pixels - taught).max(axis=1), 80) < _UNCHANGED:
         chance **= 3
     # The median shrugs off a highlight, and print that shows through.
     bgr = np.asarray(np.median(pixels, axis=0), np.float32)
     is_plain = np.abs(pixels - bgr).max() < _PLAIN
-    return Stone(top, foot, radius, chance, bgr, bool(is_plain))
+    return FoundStone(top, foot, radius, chance, bgr, bool(is_plain))
 
 
 def _pixels_within(picture: Picture, middle: Points, radius: float) -> Floats:

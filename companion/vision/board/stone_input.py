@@ -13,7 +13,7 @@ WHITE = 225  # Leaves room for a stone that is whiter than the board.
 # The output's channels. Offsets are in cells: from the cell to a stone's top, and from the top to its foot.
 STONE, COVERED, LOG_RADIUS = 0, 1, 2
 TO_TOP, TO_FOOT = slice(3, 5), slice(5, 7)
-# A cover is a hand, a card or anything else large. A change is any thing at all, but no shadow and no sheen.
+# A cover is an arm, a card or anything else large. A change is any thing at all, but no shadow and no sheen.
 CHANGED = 7
 CHANNELS = 8
 

@@ -4,14 +4,14 @@ import cv2
 import numpy as np
 
 from companion.vision.board.light import Picture
-from companion.vision.board.stone_finder import Findings
+from companion.vision.board.stone_finder import StoneFindings
 
 _RED, _GREEN = (0, 0, 255), (0, 255, 0)
 
 
-def draw_stages(pair: Picture, findings: Findings) -> Picture:
+def draw_stages(pair: Picture, findings: StoneFindings) -> Picture:
     """The taught picture and the frame in one light; below, what changed, and the stones and the unknown."""
-    # A hand may show its cards.
+    # An arm may hold cards.
     frame, taught = np.where(findings.covered[..., None] > 0, np.uint8(128), pair[..., :3]), pair[..., 3:]
     changed = np.where(findings.changed[..., None] > 0, frame, frame // 4)
     named = np.where(

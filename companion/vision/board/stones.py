@@ -19,7 +19,14 @@ from companion.vision.board.light import Picture
 from companion.vision.board.located import LocatedTable
 from companion.vision.board.resample import Box
 from companion.vision.board.stone_colours import are_alike, name_colours
-from companion.vision.board.stone_finder import LIKELY, SMALLEST_STONE_PX, SURE, Findings, Stone, StoneFinder
+from companion.vision.board.stone_finder import (
+    LIKELY,
+    SMALLEST_STONE_PX,
+    SURE,
+    FoundStone,
+    StoneFinder,
+    StoneFindings,
+)
 from companion.vision.board.stone_input import FIELD_RADIUS_PX
 from companion.vision.board.stone_stages import draw_stages
 
@@ -32,7 +39,7 @@ _LEANING_RADII = 1.5  # A change this near a field's middle may be a tower that 
 class _Seen:
     """One field."""
 
-    stones: tuple[Stone, ...] = ()
+    stones: tuple[FoundStone, ...] = ()
     hidden: bool = True
 
 
@@ -42,7 +49,7 @@ class StoneReader:
     def __init__(self, profile: TableProfile) -> None:
         self._profile = profile
         self._seen = [_Seen()] * len(profile.places.fields)
-        self._last: tuple[Picture, Findings] | None = None
+        self._last: tuple[Picture, StoneFindings] | None = None
         if radius := profile.places.field_radius:
             self._pictures, self._finder = FieldPictures(profile, radius), StoneFinder()
 
@@ -116,14 +123,14 @@ class StoneReader:
         self._learn(colour, stones)
         return self._profile
 
-    def _learn(self, colour: str, stones: Sequence[Stone]) -> None:
+    def _learn(self, colour: str, stones: Sequence[FoundStone]) -> None:
         look = np.median([stone.bgr for stone in stones], axis=0)
         blue, green, red = (round(float(share), 3) for share in look)
         learned = {old.name: old for old in self._profile.stone_colours}
         learned[colour] = StoneColour(colour, (blue, green, red))
         self._profile = structs.replace(self._profile, stone_colours=tuple(learned.values()))
 
-    def _named(self, colours: Sequence[str] | None) -> list[tuple[int, Stone, str | None]]:
+    def _named(self, colours: Sequence[str] | None) -> list[tuple[int, FoundStone, str | None]]:
         """Each stone with its field and colour, likeliest first."""
         if strange := set(colours or ()) - set(STONE_COLOURS):
             raise BadInputError(
@@ -167,7 +174,7 @@ class StoneReader:
         self._last = pair, findings
 
         middles, radii = self._pictures.middles - corner, self._pictures.radii
-        standing: dict[int, list[Stone]] = {number: [] for number in due}
+        standing: dict[int, list[FoundStone]] = {number: [] for number in due}
         for stone in findings.stones:
             outside = np.linalg.norm(middles - stone.foot, axis=1) - radii
             if outside.min() < _OVERHANG_PX and (number := int(outside.argmin())) in standing:
@@ -178,7 +185,7 @@ class StoneReader:
             self._seen[number] = _Seen(tuple(stones), bool(area > SMALLEST_STONE_PX))
 
 
-def _is_twin(thing: Stone, stone: Stone) -> bool:
+def _is_twin(thing: FoundStone, stone: FoundStone) -> bool:
     """A plain thing with the very paint and size of a stone is another, however strange its make."""
     like_size = 1 / _LIKE_SIZE < thing.radius / stone.radius < _LIKE_SIZE
     return thing.is_plain and like_size and are_alike([thing.bgr, stone.bgr], very=True)

@@ -24,7 +24,7 @@ _SAMPLE_WEIGHT = 4.0
 
 
 @dataclass(frozen=True, slots=True)
-class Placing:
+class FacePose:
     """Takes a point z, in pixels from the face's middle, to at + turn * z + shear * conj(z)."""
 
     at: complex
@@ -34,8 +34,8 @@ class Placing:
     def __call__(self, points: Complexes) -> Complexes:
         return self.at + self.turn * points + self.shear * points.conj()
 
-    def half_turned(self) -> "Placing":
-        return Placing(self.at, -self.turn, -self.shear)
+    def half_turned(self) -> "FacePose":
+        return FacePose(self.at, -self.turn, -self.shear)
 
     def matrix(self, size: tuple[int, int], step: float = 1) -> NDArray[np.float64]:
         """From the pixels of a face of this size, each `step` wide, to those of the picture."""
@@ -49,7 +49,7 @@ class Placing:
 
 
 @dataclass(frozen=True)
-class _Samples:
+class _PatchSamples:
     """The printed patches of a face: patches x points, and what each says about a move."""
 
     points: NDArray[np.complex64]
@@ -59,7 +59,7 @@ class _Samples:
     stiffness: Floats
 
 
-class Print:
+class FaceStructure:
     """The structure of one face."""
 
     def __init__(self, fine: Floats, inside: Floats) -> None:
@@ -70,7 +70,7 @@ class Print:
     def coarse(self) -> Floats:
         return coarse(self.fine)
 
-    def way_up(self, rough: Floats, start: Placing, in_view: Floats) -> Placing:
+    def way_up(self, rough: Floats, start: FacePose, in_view: Floats) -> FacePose:
         """Corner marks look the same after a half-turn, but a large one in the middle does not.
 
         `in_view` is in the face's frame, at half its resolution.
@@ -82,7 +82,7 @@ class Print:
         )
         return start.half_turned() if turned > plain else start
 
-    def align(self, fine: Floats, rough: Floats, start: Placing) -> Placing:
+    def align(self, fine: Floats, rough: Floats, start: FacePose) -> FacePose:
         """Each patch pulls as far as it already agrees, so the fit spreads from the part that is in view."""
         moved = np.zeros(6)
         placing = start
@@ -94,13 +94,13 @@ class Print:
                 step = _step(seen, samples, placing, moved)
                 moved += step
                 shift, turn, shear = moved.view(np.complex128).tolist()
-                placing = Placing(start.at + start.turn * shift, start.turn * (1 + turn), start.turn * shear)
+                placing = FacePose(start.at + start.turn * shift, start.turn * (1 + turn), start.turn * shear)
                 shifted, turned, sheared = map(abs, step.view(np.complex128).tolist())
                 if shifted + self.size[1] / 2 * max(turned, sheared) < near_px:
                     break
         return placing
 
-    def compare(self, fine: Floats, placing: Placing) -> tuple[Floats, Floats]:
+    def compare(self, fine: Floats, placing: FacePose) -> tuple[Floats, Floats]:
         """For each cell, from 0 to 1: how much the picture speaks for this face, and how much against."""
         seen = placing.cut(fine, self.size) * self._inside
         both, energy = _cells(seen * self.fine), (_cells(seen * seen) + self._energy) / 2
@@ -129,7 +129,7 @@ class Print:
         return _cells(self.fine * self.fine)
 
     @cached_property
-    def levels(self) -> tuple[_Samples, _Samples]:
+    def levels(self) -> tuple[_PatchSamples, _PatchSamples]:
         return _samples(self.coarse, 4, 0.006), _samples(self.fine, 3, 0.04)
 
 
@@ -138,7 +138,7 @@ def _cells(values: cv2.typing.MatLike) -> Floats:
     return np.asarray(cv2.GaussianBlur(cells, (3, 3), 0.6), np.float32)
 
 
-def _samples(values: Floats, stride: int, least_energy: float) -> _Samples:
+def _samples(values: Floats, stride: int, least_energy: float) -> _PatchSamples:
     rows, columns = values.shape
     within = np.arange(stride // 2, _PATCH_PX, stride)
     y, x = (
@@ -160,7 +160,7 @@ def _samples(values: Floats, stride: int, least_energy: float) -> _Samples:
         -1,
     ).astype(np.float32)
     weight = _SAMPLE_WEIGHT / energies[printed, None, None] / 10
-    return _Samples(
+    return _PatchSamples(
         (u + 1j * v).astype(np.complex64),
         values[y, x],
         energies[printed] * len(within) ** 2,
@@ -170,7 +170,7 @@ def _samples(values: Floats, stride: int, least_energy: float) -> _Samples:
 
 
 def _step(
-    picture: Floats, samples: _Samples, placing: Placing, moved: NDArray[np.float64]
+    picture: Floats, samples: _PatchSamples, placing: FacePose, moved: NDArray[np.float64]
 ) -> NDArray[np.float64]:
     points = samples.points
     at = (

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from companion.rules.cards import Card
 from companion.table.deck import DeckProfile
-from companion.vision.faces.aligning import CELL_PX, Print
+from companion.vision.faces.aligning import CELL_PX, FaceStructure
 from companion.vision.faces.keypoints import LEAST_RADIUS_PX, blobs, describe, smoothed
 from companion.vision.faces.pictures import MARGIN_PX, Picture, decode_face, with_margin
 from companion.vision.faces.structure import structure
-from companion.vision.finder import LIKELY, Finder, Spot
+from companion.vision.finder import LIKELY, MarkFinder, MarkSpot
 from companion.vision.network import Floats
 from companion.vision.plane import Complexes
 from companion.vision.search import WORKING_HEIGHT_PX
@@ -69,7 +69,7 @@ class FaceBank:
         )
         filled = np.flatnonzero(self.inside)[nearest - 1]
         self.prints = [
-            Print(structure(picture.reshape(-1, 3)[filled]) * self.inside, self.inside)
+            FaceStructure(structure(picture.reshape(-1, 3)[filled]) * self.inside, self.inside)
             for picture in self.pictures
         ]
 
@@ -86,10 +86,10 @@ class FaceBank:
         """Where the finder fires on the faces, as it will on the table."""
         step = self.size[1] + 2 * MARGIN_PX
         column = np.vstack([with_margin(picture) for picture in self.pictures])
-        spots: list[list[Spot]] = [[] for _ in self.pictures]
+        spots: list[list[MarkSpot]] = [[] for _ in self.pictures]
         zoom = min(1, WORKING_HEIGHT_PX / self.mark_px)
         for first in range(0, len(spots), _FACES_A_SEARCH):
-            for spot in Finder().find(column[first * step : (first + _FACES_A_SEARCH) * step], zoom):
+            for spot in MarkFinder().find(column[first * step : (first + _FACES_A_SEARCH) * step], zoom):
                 if 0.55 < spot.height / self.mark_px < 1.9:
                     on_face = replace(spot, x=spot.x - MARGIN_PX, y=spot.y % step - MARGIN_PX)
                     spots[first + int(spot.y // step)].append(on_face)
@@ -114,7 +114,7 @@ class FaceBank:
                 others.append(np.asarray(own, np.float32))
         return is_new
 
-    def _chosen(self, spots: Sequence[Spot]) -> list[tuple[complex, float]]:
+    def _chosen(self, spots: Sequence[MarkSpot]) -> list[tuple[complex, float]]:
         """The hottest at each small mark with its height, and a few others, such as symbols, without."""
         at_marks = [
             next((spot for spot in spots if abs(complex(spot.x, spot.y) - at) < 0.6 * self.mark_px), None)

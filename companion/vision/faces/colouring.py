@@ -21,7 +21,7 @@ _SHAPE_WEIGHT, _MOST_SHAPE_COST = 25.0, 9.0
 
 
 @dataclass(frozen=True)
-class _Samples:
+class _InkSamples:
     """The pixels of one number's faces that show its ink and its white, and their weights as either."""
 
     pixels: NDArray[np.intp]
@@ -30,7 +30,7 @@ class _Samples:
     white: Floats
 
 
-class Colourist:
+class ColourNamer:
     def __init__(self, bank: FaceBank) -> None:
         self._bank = bank
         self.size = (bank.size[0] // STEP_PX, bank.size[1] // STEP_PX)
@@ -84,7 +84,7 @@ class Colourist:
         ink = samples.ink * (self._near_marks[samples.pixels] + 0.01) * (1 - pixels.min(axis=1)).clip(0)
         return _ratios(pixels[None], (ink / (ink.max() + 1e-9)) ** 3, samples.white)[0]
 
-    def _sample(self, number: int) -> _Samples:
+    def _sample(self, number: int) -> _InkSamples:
         """Where the colours of this number differ, and where they all are white."""
         faces = np.array([self._pixels[index] for index in self._of_number[number]])
         chroma = faces - faces.mean(axis=2, keepdims=True)
@@ -98,7 +98,7 @@ class Colourist:
         white /= white.max() + 1e-12
         # At an even step, so that whichever corner is in view has some.
         pixels = np.concatenate([_thinned(np.flatnonzero(its >= 0.03 * its.max())) for its in (ink, white)])
-        return _Samples(
+        return _InkSamples(
             pixels, faces[:, pixels], ink[pixels].astype(np.float32), white[pixels].astype(np.float32)
         )
 

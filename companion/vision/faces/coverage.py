@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.vision.faces.aligning import CELL_PX, Placing
+from companion.vision.faces.aligning import CELL_PX, FacePose
 from companion.vision.network import Floats
 from companion.vision.plane import Complexes
 
@@ -41,7 +41,7 @@ class Coverage:
         """At half the resolution: where not even a card's edge reaches."""
         return np.asarray(cv2.dilate(self._claimed[1:-1, 1:-1], np.ones((5, 5), np.uint8)) == 0)
 
-    def in_view(self, placing: Placing, size: tuple[int, int], step: int = 1) -> Floats:
+    def in_view(self, placing: FacePose, size: tuple[int, int], step: int = 1) -> Floats:
         """In the frame of a face that lies there: 1 where no card accounts for the picture."""
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
         claimed = cv2.warpAffine(
@@ -49,7 +49,7 @@ class Coverage:
         )
         return np.asarray(claimed == 0, np.float32)
 
-    def add(self, placing: Placing, agreeing: NDArray[np.bool_]) -> None:
+    def add(self, placing: FacePose, agreeing: NDArray[np.bool_]) -> None:
         """Both reach a little beyond the card, for its edge and shadow."""
         on_map, grid = _on_map(placing), (agreeing.shape[1], len(agreeing))
         reach = 0.7 * len(agreeing) * CELL_PX * abs(on_map.turn)
@@ -67,5 +67,5 @@ class Coverage:
             np.maximum(claimed, cv2.dilate(drawn // 2, np.ones((3, 3), np.uint8)), out=claimed)
 
 
-def _on_map(placing: Placing) -> Placing:
-    return Placing(placing.at / _STEP + 0.75 + 0.75j, placing.turn / _STEP, placing.shear / _STEP)
+def _on_map(placing: FacePose) -> FacePose:
+    return FacePose(placing.at / _STEP + 0.75 + 0.75j, placing.turn / _STEP, placing.shear / _STEP)

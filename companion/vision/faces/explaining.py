@@ -13,11 +13,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.vision.faces.aligning import Placing
+from companion.vision.faces.aligning import FacePose
 from companion.vision.faces.bank import Anchors, FaceBank
 from companion.vision.faces.keypoints import blobs, describe, smoothed
 from companion.vision.faces.mistakes import are_marks_of, has_two_inks
-from companion.vision.faces.naming import Comparison, Namer
+from companion.vision.faces.naming import Comparison, FaceNamer
 from companion.vision.faces.pictures import Picture
 from companion.vision.faces.proposing import propose
 from companion.vision.faces.trials import CLEAN, Trial, Trials
@@ -46,7 +46,7 @@ class Explained:
     """A card that was taken. `in_view` and `fine` are in its face's frame, and `showing` has its cells."""
 
     face: int
-    placing: Placing
+    placing: FacePose
     comparison: Comparison
     presence: float
     cleanness: float
@@ -58,7 +58,7 @@ class Explained:
 class Explanation:
     """Belongs to one picture, which has the bank's scale."""
 
-    def __init__(self, picture: Picture, bank: FaceBank, namer: Namer) -> None:
+    def __init__(self, picture: Picture, bank: FaceBank, namer: FaceNamer) -> None:
         self._bank, self._trials = bank, Trials(picture, bank, namer)
         self.picture, self.coverage = picture, self._trials.coverage
         self._smooth = smoothed(self._trials.coarse, bank.radius)
@@ -66,7 +66,7 @@ class Explanation:
         self._pending: list[Trial] = []
         self._spots = np.zeros(0, np.complex128)
 
-    def explain(self, marks: Complexes, hinted: Callable[[], Iterable[tuple[int, Placing]]]) -> None:
+    def explain(self, marks: Complexes, hinted: Callable[[], Iterable[tuple[int, FacePose]]]) -> None:
         """Proposals come from the finder's spots, then from hints about those still free, then from blobs."""
         self._spots = marks.astype(np.complex128)
         self._follow(marks, self._bank.marks, _LEAST_MARK_MERIT, _FAILURES + len(marks) // 4)
@@ -108,13 +108,13 @@ class Explanation:
             if not likely.any():
                 return
             best = int(np.where(likely, merits, -np.inf).argmax())
-            start = Placing(complex(proposals.at[best]), complex(proposals.turn[best]))
+            start = FacePose(complex(proposals.at[best]), complex(proposals.turn[best]))
             untried &= ~proposals.like(start.at, start.turn)
             tries[proposals.points[best, proposals.held[best]]] += 1
             may_be_card = self._try(int(proposals.face[best]), start, should_be_clean=not bare[best])
             failures = 0 if may_be_card else failures + (1 if merits[best] > 0 else 2)
 
-    def _try(self, face: int, start: Placing, should_be_clean: bool = False) -> bool:
+    def _try(self, face: int, start: FacePose, should_be_clean: bool = False) -> bool:
         """Whether it may be a card. It `should_be_clean` if each of its marks is in view or under a card."""
         trial = self._trials.lay(face, start)
         if not self._trials.is_worth_naming(trial):
@@ -139,7 +139,7 @@ class Explanation:
         for change in changes[(np.abs(np.abs(changes) - 1) < 0.08) & (np.abs(np.angle(changes)) < _SWING)][
             :3
         ].tolist():
-            start = Placing(mark + (placing.at - mark) * change, placing.turn * change)
+            start = FacePose(mark + (placing.at - mark) * change, placing.turn * change)
             rivals.append(self._trials.lay(trial.face, start, either_way=False))
         fuller = (
             each for each in rivals if each.support > 1.5 * trial.support and each.cleanness > _NEARLY_CLEAN
@@ -229,5 +229,5 @@ def _presence(support: float, cleanness: float, comparison: Comparison) -> float
     return 0.5 + 0.5 * math.tanh((odds + 2 * math.log(support / 2 + 1e-3)) / 2)
 
 
-def _is_same(first: Placing, second: Placing) -> bool:
+def _is_same(first: FacePose, second: FacePose) -> bool:
     return abs(first.at - second.at) < 7 and abs(cmath.phase((first.turn / second.turn) ** 2)) < 0.2

@@ -1,9 +1,9 @@
-"""The general reader as a witness: it proposes faces for marks that a card's edge or neighbour disguises."""
+"""The general reader proposes faces for marks that a card's edge or neighbour disguises."""
 
 import math
 from collections.abc import Iterator, Sequence
 
-from companion.vision.faces.aligning import Placing
+from companion.vision.faces.aligning import FacePose
 from companion.vision.faces.bank import FaceBank
 from companion.vision.mark_classes import SIGN
 from companion.vision.marks import Mark
@@ -11,7 +11,7 @@ from companion.vision.marks import Mark
 _LEAST_CHANCE = 0.3
 
 
-def hints(marks: Sequence[Mark], zoom: float, bank: FaceBank) -> Iterator[tuple[int, Placing]]:
+def hints(marks: Sequence[Mark], zoom: float, bank: FaceBank) -> Iterator[tuple[int, FacePose]]:
     """Each numeral as each upright small mark of its number's face. `zoom` leads to the bank's scale."""
     faces = {card.number: index for index, card in enumerate(bank.cards) if card}
     places = [place for place in bank.deck.small_places if not place.upside_down]
@@ -21,4 +21,4 @@ def hints(marks: Sequence[Mark], zoom: float, bank: FaceBank) -> Iterator[tuple[
         for shown, turn in ((number, forward), (9, -forward))[: 1 + (number == 6)]:
             for place in places if shown in faces and mark.shapes[number] > _LEAST_CHANCE else ():
                 at = mark.at * zoom - turn * complex(place.x, place.y) * bank.px_per_mm
-                yield faces[shown], Placing(at, turn)
+                yield faces[shown], FacePose(at, turn)

@@ -63,7 +63,7 @@ class _Window:
         return likeness, share
 
 
-class Namer:
+class FaceNamer:
     def __init__(self, bank: FaceBank, wanted: Sequence[bool] | None = None) -> None:
         """Only the `wanted` faces are compared, and the others get no evidence."""
         self._wanted = np.tile(np.ones(len(bank.cards), bool) if wanted is None else wanted, 2)
@@ -98,7 +98,7 @@ class Namer:
             np.array([look[1] for look in looks]),
         )
         evidence, best = np.zeros((2, len(self._wanted)))
-        evidence[self._wanted] = shares @ _surprise(np.maximum(likeness, _UNLIKE))
+        evidence[self._wanted] = shares @ _log_likelihood(np.maximum(likeness, _UNLIKE))
         best[self._wanted] = (likeness * (shares[:, None] > 0.5)).max(axis=0)
         return Comparison(evidence, best)
 
@@ -111,7 +111,7 @@ def _padded(values: Floats, width: int) -> Floats:
     return np.asarray(cv2.copyMakeBorder(values, width, width, width, width, cv2.BORDER_CONSTANT), np.float32)
 
 
-def _surprise(likeness: Reals) -> Reals:
+def _log_likelihood(likeness: Reals) -> Reals:
     """The log-likelihood, for each independent sample, of a fit whose noise is unknown."""
     return np.asarray(0.5 * np.log((1 + _WEAR - _UNLIKE**2) / (1 + _WEAR - np.minimum(likeness, 1) ** 2)))
 

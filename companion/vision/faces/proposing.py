@@ -29,7 +29,7 @@ _BESIDE = np.array([-1, 0, 1])[:, None, None]
 
 
 @dataclass(frozen=True)
-class Proposals:
+class FaceProposals:
     """A row for each, and a column for each keypoint of its face.
 
     `points` are the picture's keypoints that speak for it where `held`. Where `unseen`, it expects one at
@@ -52,7 +52,7 @@ class Proposals:
 
 def propose(
     points: Complexes, descriptions: Floats, anchors: Anchors, least_merit: float
-) -> Proposals | None:
+) -> FaceProposals | None:
     if not len(points) or not len(anchors.at):
         return None
     alike = likenesses(descriptions, anchors.descriptions)
@@ -75,7 +75,7 @@ def propose(
     kept = merit > np.maximum(0.4 * best[seed], least_merit)
     on_face, nearest, held = anchors.at[mates[kept]], nearest[kept], held[kept]
     at, turn = _fitted(on_face, points[nearest], held, turn[kept])
-    return Proposals(
+    return FaceProposals(
         anchors.face[anchor[kept]],
         at,
         turn,

@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 from companion.rules.cards import COLOURS, Card, Colour
 from companion.table.deck import DeckProfile, MarkPlace
 from companion.table.view import Reading
-from companion.vision.faces.aligning import CELL_PX, Placing
+from companion.vision.faces.aligning import CELL_PX, FacePose
 from companion.vision.faces.bank import FaceBank
-from companion.vision.faces.colouring import STEP_PX, Colourist
+from companion.vision.faces.colouring import STEP_PX, ColourNamer
 from companion.vision.faces.explaining import Explained, Explanation
 from companion.vision.faces.hints import hints
-from companion.vision.faces.naming import Namer
+from companion.vision.faces.naming import FaceNamer
 from companion.vision.faces.pictures import Picture
 from companion.vision.faces.sizing import measure_scale, mirror_odds
-from companion.vision.finder import FAINT, Spot, resized
+from companion.vision.finder import FAINT, MarkSpot, resized
 from companion.vision.fitting import CardPose
 from companion.vision.found import FoundCard, against, listed
 from companion.vision.inks import STRAY, UNTAUGHT_SHARE, chances_of, is_grey
@@ -40,13 +40,13 @@ _OTHER_PRINT_ODDS = 0.1
 class FaceReader:
     def __init__(self, deck: DeckProfile) -> None:
         self.bank = FaceBank(deck)
-        self.namer, self.colourist = Namer(self.bank, self.bank.is_new), Colourist(self.bank)
+        self.namer, self.colour_namer = FaceNamer(self.bank, self.bank.is_new), ColourNamer(self.bank)
         self.bank.prepare()
 
     def scale(self, search: MarkSearch) -> float | None:
         return measure_scale(search.picture, search.at_each_zoom(), self.bank, self.namer)
 
-    def mirror_odds(self, picture: Picture, spots: Sequence[Spot]) -> float:
+    def mirror_odds(self, picture: Picture, spots: Sequence[MarkSpot]) -> float:
         return mirror_odds(picture, spots, self.bank)
 
     def read(self, search: MarkSearch, px_per_mm: float) -> "FaceFindings":
@@ -54,7 +54,7 @@ class FaceReader:
         spots = search.small(self.bank.deck, px_per_mm, FAINT)
         explanation = Explanation(resized(search.picture, zoom), self.bank, self.namer)
 
-        def hinted() -> Iterator[tuple[int, Placing]]:
+        def hinted() -> Iterator[tuple[int, FacePose]]:
             is_explained = partial(_explains, explanation, zoom)
             return hints(search.at_scale(self.bank.deck, px_per_mm, is_explained), zoom, self.bank)
 
@@ -97,7 +97,7 @@ class FaceFindings:
         self._places = [at / zoom for card in lying for at in card.placing(places).tolist()]
         self.cards = [self._found(card, bank) for card in explanation.cards]
 
-    def explains(self, spot: Spot) -> bool:
+    def explains(self, spot: MarkSpot) -> bool:
         """A worn or bent mark that does not agree is still its card's, and no card of its own."""
         at = complex(spot.x, spot.y)
         is_own = any(abs(at - mark) < spot.height for mark in self._places)
@@ -105,7 +105,7 @@ class FaceFindings:
 
     def _found(self, card: Explained, bank: FaceBank) -> FoundCard:
         deck, placing = bank.deck, card.placing
-        on_card = Placing(
+        on_card = FacePose(
             (placing.at + 0.5 + 0.5j) / self._zoom - 0.5 - 0.5j,
             placing.turn * bank.px_per_mm / self._zoom,
             placing.shear * bank.px_per_mm / self._zoom,
@@ -152,10 +152,10 @@ class FaceFindings:
         return chances
 
     def _colours(self, card: Explained, number: int) -> dict[Colour, float]:
-        colourist = self._reader.colourist
-        seen = np.asarray(card.placing.cut(self._explanation.picture, colourist.size, STEP_PX), np.uint8)
-        distances = colourist.distances(number, seen, card.in_view, card.showing)
-        chances = chances_of(distances, colourist.shape_costs(card.fine, card.in_view))
+        colour_namer = self._reader.colour_namer
+        seen = np.asarray(card.placing.cut(self._explanation.picture, colour_namer.size, STEP_PX), np.uint8)
+        distances = colour_namer.distances(number, seen, card.in_view, card.showing)
+        chances = chances_of(distances, colour_namer.shape_costs(card.fine, card.in_view))
         # The owner may have left a colour out, and its cards must not pass for those of the nearest.
         may_be_untaught = min(distances.values()) > STRAY * (1 if len(distances) < len(COLOURS) else 1.25)
         return {
@@ -163,7 +163,7 @@ class FaceFindings:
         }
 
 
-def _explains(explanation: Explanation, zoom: float, spot: Spot) -> bool:
+def _explains(explanation: Explanation, zoom: float, spot: MarkSpot) -> bool:
     coverage = explanation.coverage
     return not coverage.is_free(coverage.cells(np.array([complex(spot.x, spot.y) * zoom])))[0]
 
@@ -186,7 +186,7 @@ def _agreeing_corners(card: Explained, bank: FaceBank) -> NDArray[np.complex128]
     return np.asarray(((x + 1j * y[:, None]).ravel() - bank.middle) / bank.px_per_mm, np.complex128)
 
 
-def _hidden_by(cells: NDArray[np.bool_], on_card: Placing, bank: FaceBank) -> CardPose | None:
+def _hidden_by(cells: NDArray[np.bool_], on_card: FacePose, bank: FaceBank) -> CardPose | None:
     """Towards the part that is neither as taught nor under a known card."""
     # Another card's margin and shadow are thin. What could be a card is not.
     hidden = cv2.morphologyEx(cells.astype(np.uint8), cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))

@@ -6,7 +6,7 @@ import numpy as np
 
 from companion.rules.cards import Card
 from companion.table.view import Reading
-from companion.vision.faces.aligning import Placing
+from companion.vision.faces.aligning import FacePose
 from companion.vision.faces.colouring import STEP_PX
 from companion.vision.faces.pictures import Picture
 from companion.vision.faces.reader import FaceReader
@@ -30,7 +30,7 @@ def as_corrected(card: FoundCard, picture: Picture, faces: FaceReader, grey: boo
         return card
     part = resized(np.ascontiguousarray(part), zoom)
     fine = structure(part)
-    placing = Placing(
+    placing = FacePose(
         (pose.at - complex(left, top) + 0.5 + 0.5j) * zoom - 0.5 - 0.5j, pose.turn / abs(pose.turn)
     )
     everywhere = np.ones_like(bank.inside)
@@ -47,11 +47,11 @@ def as_corrected(card: FoundCard, picture: Picture, faces: FaceReader, grey: boo
         ):
             continue
         if named.number and named.colour:
-            seen = np.asarray(laid.cut(part, faces.colourist.size, STEP_PX), np.uint8)
+            seen = np.asarray(laid.cut(part, faces.colour_namer.size, STEP_PX), np.uint8)
             agree, against = bank.prints[face].compare(fine, laid)
             if (
                 grey
-                or faces.colourist.distances(named.number, seen, everywhere, agree - against)[named.colour]
+                or faces.colour_namer.distances(named.number, seen, everywhere, agree - against)[named.colour]
                 > _SAME_INK
             ):
                 # The same number in another colour, or another card altogether.

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.vision.faces.aligning import CELL_PX, Placing
+from companion.vision.faces.aligning import CELL_PX, FacePose
 from companion.vision.faces.bank import FaceBank
 from companion.vision.faces.coverage import Cells, Coverage
 from companion.vision.faces.mistakes import has_two_inks
-from companion.vision.faces.naming import Comparison, Namer
+from companion.vision.faces.naming import Comparison, FaceNamer
 from companion.vision.faces.pictures import Picture
 from companion.vision.faces.structure import coarse, structure
 from companion.vision.network import Floats
@@ -28,7 +28,7 @@ class Trial:
     """A face laid on the picture. `support` and `clash` are in marks' worth."""
 
     face: int
-    placing: Placing
+    placing: FacePose
     agree: Floats
     against: Floats
     cells: Cells
@@ -43,7 +43,7 @@ class Trial:
 class Trials:
     """The picture has the bank's scale."""
 
-    def __init__(self, picture: Picture, bank: FaceBank, namer: Namer) -> None:
+    def __init__(self, picture: Picture, bank: FaceBank, namer: FaceNamer) -> None:
         self.picture, self._bank, self._namer = picture, bank, namer
         self.fine = structure(picture)
         self.coarse = coarse(self.fine)
@@ -53,7 +53,7 @@ class Trials:
         self.cell_points = (x + 1j * y[:, None]).ravel()
         self._cells_a_mark = (bank.mark_px / CELL_PX) ** 2
 
-    def lay(self, face: int, start: Placing, either_way: bool = True) -> Trial:
+    def lay(self, face: int, start: FacePose, either_way: bool = True) -> Trial:
         taught = self._bank.prints[face]
         if either_way:
             half = (taught.size[0] // 2, taught.size[1] // 2)
@@ -97,7 +97,7 @@ class Trials:
         shown = (trial.agree[cells] > trial.against[cells]) & self.coverage.is_free(trial.cells[cells])
         return trial.placing(self._bank.small_marks[shown] - self._bank.middle)
 
-    def compare(self, placing: Placing) -> tuple[Floats, Floats, Comparison]:
+    def compare(self, placing: FacePose) -> tuple[Floats, Floats, Comparison]:
         size = self._bank.size
         fine, in_view = (
             np.asarray(placing.cut(self.fine, size), np.float32),

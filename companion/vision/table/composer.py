@@ -1,4 +1,4 @@
-"""Puts what was read in its places, and leaves out what a hand or a movement makes doubtful."""
+"""Puts what was read in its places, and leaves out what an arm or a movement makes doubtful."""
 
 from collections.abc import Sequence
 
@@ -11,21 +11,21 @@ from companion.vision.table.fields import stones_in_view
 from companion.vision.table.grid import Mask, blobs
 from companion.vision.table.lying_cards import Cluster, LyingCards
 from companion.vision.table.overview import Overview
-from companion.vision.table.piles import Pile, share_out
+from companion.vision.table.piles import PileArea, share_out
 from companion.vision.table.seats import Seats
 
 _TOUCH_MM = 9  # Covers stop a little short of the cards that they touch.
-_COVER_RIM_MM = 3  # The error of a cover's outline, so that all of a hand is blanked in pictures.
+_COVER_RIM_MM = 3  # The error of a cover's outline, so that all of an arm is blanked in pictures.
 _DAZZLE_MM = 25  # Round a spot of glare, marks are washed out.
 _OUT_OF_VIEW_MM = 12  # A card that reaches further out of the picture may have others beyond it.
 _LANE = (0.22, 0.8)  # The part of the way from the draw pile to a seat's middle on which piles lie.
 
 
-class Composer:
+class ViewComposer:
     def __init__(self, places: Places) -> None:
-        self._discards = [Pile() for _ in places.discards]
+        self._discards = [PileArea() for _ in places.discards]
         self._draw, self._jokers = (
-            Pile(exact=True) if pile else None for pile in (places.draw, places.jokers)
+            PileArea(exact=True) if pile else None for pile in (places.draw, places.jokers)
         )
         self._seat_views: tuple[SeatView, ...] = ()
 
@@ -97,7 +97,7 @@ class Composer:
             px_per_mm=overview.px_per_mm,
         )
 
-    def _follow_piles(self, overview: Overview, seats: Seats) -> list[Pile]:
+    def _follow_piles(self, overview: Overview, seats: Seats) -> list[PileArea]:
         places = overview.located.places
         for seat, (pile, place) in enumerate(zip(self._discards, places.discards, strict=True)):
             wanders = seat < len(seats.outlines) and not overview.located.on_board(place.at)

@@ -9,9 +9,9 @@ from companion.vision.table.covers import Covers, find_covers
 from companion.vision.table.grid import Grid, Mask, blobs
 from companion.vision.table.overview import Overview
 
-# Without furniture, a table that differs from the taught one would stay hidden for good. A bowl is furniture
+# Else a table that differs from the taught one would stay hidden for good. A bowl becomes part of the table
 # once it has rested this long, unless it stands on cards.
-_FURNITURE_SECONDS = 120
+_PART_OF_TABLE_SECONDS = 120
 # A cover of this share of the picture is another cloth at once, or after a while if cards vanished under it.
 _HUGE_SHARE, _HUGE_SECONDS = 0.3, 15
 _UNSTIRRED_SHARE = 0.98
@@ -37,18 +37,18 @@ class CoverHistory:
         self._had_cards = cards | (self._had_cards & grid.grown(covers.mask, _RIM_MM))
         return covers
 
-    def furniture(self, overview: Overview, covers: Covers, cards: Mask, seconds: float) -> Mask:
+    def table_parts(self, overview: Overview, covers: Covers, cards: Mask, seconds: float) -> Mask:
         grid = overview.grid
-        furniture, glare = grid.blank(), grid.fill(covers.glare)
+        table_parts, glare = grid.blank(), grid.fill(covers.glare)
         for blob in blobs(covers.mask):
             rested = seconds - np.quantile(self._changed_at[blob.window][blob.mask], _UNSTIRRED_SHARE)
-            if blob.mask.sum() > _HUGE_SHARE * furniture.size:
+            if blob.mask.sum() > _HUGE_SHARE * table_parts.size:
                 is_furniture = rested > _HUGE_SECONDS or not blob.share(self._had_cards & ~cards)
             else:
-                is_furniture = rested > _FURNITURE_SECONDS and not blob.share(self._had_cards | glare)
+                is_furniture = rested > _PART_OF_TABLE_SECONDS and not blob.share(self._had_cards | glare)
             if is_furniture:
-                blob.add_to(furniture)
-        return grid.grown(furniture, _RIM_MM) & ~cards
+                blob.add_to(table_parts)
+        return grid.grown(table_parts, _RIM_MM) & ~cards
 
 
 def _other_cloth(overview: Overview, cards: Mask) -> Mask:

@@ -8,7 +8,7 @@ import numpy as np
 from companion.table.deck import DeckProfile
 from companion.table.geometry import Outline
 from companion.vision.table.grid import Mask, blobs, mask_of
-from companion.vision.table.kinds import Kind
+from companion.vision.table.kinds import ChangeKind
 from companion.vision.table.overview import Overview
 
 _CARD_RIM_MM = 5  # For the error of a card's outline.
@@ -37,15 +37,15 @@ def find_covers(overview: Overview, cards: Mask, deck: DeckProfile) -> Covers:
     """What is neither a card that was read nor a few cards face down is unknown, and so a cover."""
     grid = overview.grid
     mask, spots, glare, face_down = grid.blank(), grid.blank(), [], []
-    for blob in blobs(grid.thicker_than(overview.shows(Kind.GLARE), _LEAST_GLARE_MM)):
+    for blob in blobs(grid.thicker_than(overview.shows(ChangeKind.GLARE), _LEAST_GLARE_MM)):
         burnt = blob.mask & (overview.taken[blob.window].min(axis=2) >= _BURNT_OUT)
         burnt_mm = max(cv2.boundingRect(mask_of(burnt))[2:]) * grid.cell_mm
         blob.add_to(spots if burnt_mm < _WIDEST_SPOT * deck.length else mask)
         glare.append(grid.outline(blob))
 
     free = ~grid.grown(cards, _CARD_RIM_MM)
-    unread = overview.shows(Kind.CARD) & free
-    things = grid.thicker_than(unread | overview.shows(Kind.COVER), _THINNEST_FINGER_MM)
+    unread = overview.shows(ChangeKind.CARD) & free
+    things = grid.thicker_than(unread | overview.shows(ChangeKind.COVER), _THINNEST_FINGER_MM)
     # A long row may look like a forearm, so cards that were read outrank a cover that lies on them alone.
     cores = grid.shrunk((things & free) | _on_white_cards(overview, things, cards), _THINNEST_COVER_MM / 2)
     most_cells = grid.cells(_MOST_CARDS_FACE_DOWN * deck.width * deck.length)

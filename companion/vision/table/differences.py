@@ -30,7 +30,7 @@ def differences(now: Picture, empty: Picture) -> tuple[Mask, Mask, Mask]:
     """Clear, faint and edges. Each cell may match any neighbour, which forgives a slight misalignment."""
     contrast, printed = _contrast(now), _contrast(empty)
     edges = _outstanding(contrast, printed)
-    # On a coarse cloth a hand makes no edge that stands out, but it wipes out the weave.
+    # On a coarse cloth an arm makes no edge that stands out, but it wipes out the weave.
     grain, weave = (cv2.medianBlur(picture, 5) for picture in (contrast, printed))
     smoothed = mask_of(grain < cv2.addWeighted(weave, _LEAST_WEAVE_SHARE, weave, 0, -_EDGE / 2))
 

@@ -6,11 +6,11 @@ from companion.table.layout import Field
 from companion.table.outlines import disc
 from companion.table.view import SeenStones
 from companion.vision.table.grid import Grid, Mask, blobs
-from companion.vision.table.kinds import Kind
+from companion.vision.table.kinds import ChangeKind
 from companion.vision.table.overview import Overview
 
 _RIM_RADII = 1.3  # A field may be plain, and then only its rim has a pattern.
-_FINGER_SHADOW_MM = 70  # So far from a hand, a fingertip's shadow is as small and dark as a black stone.
+_FINGER_SHADOW_MM = 70  # So far from an arm, a fingertip's shadow is as small and dark as a black stone.
 _LEAST_ARM_SQUARE_MM = 80 * 150
 
 
@@ -27,7 +27,7 @@ def stones_in_view(stones: SeenStones, overview: Overview, covered: Mask, moving
         if grid.share(moving, outline):
             return True
         if held.get(field) == "black" and grid.share(shaded, outline):
-            return not grid.share(overview.shows(Kind.PIECE), outline)
+            return not grid.share(overview.shows(ChangeKind.PIECE), outline)
         # The stone model sees covers in finer detail, and reports no stone that one touches.
         return field not in held and bool(grid.share(covered, outline)) and not overview.shows_table(with_rim)
 

@@ -6,7 +6,7 @@ MM_PER_PX = 4.0  # A finger is four pixels wide.
 SIDE_MULTIPLE = 8
 
 
-class Kind(IntEnum):
+class ChangeKind(IntEnum):
     """The output's channels."""
 
     TABLE = 0  # As taught, in any light: shadows and sheen are no things.

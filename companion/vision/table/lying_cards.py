@@ -14,9 +14,9 @@ from companion.table.table_view import TableView
 from companion.table.view import Doubt, Layout, SeenCard, SeenGroup
 from companion.vision.cards import CardReader
 from companion.vision.layouts import moved
-from companion.vision.table.gauge import Look
 from companion.vision.table.grid import Blob, Box, Mask, blobs
 from companion.vision.table.overview import Overview
+from companion.vision.table.scale_estimator import PatchReading
 
 _SOLID_MM = 24  # Thicker than a stone or a die.
 _JOIN_MM = 8  # Half the widest gap within a group.
@@ -66,7 +66,7 @@ class LyingCards:
     def __init__(self, deck: DeckProfile) -> None:
         self._reader = CardReader(deck)
         self.clusters: list[Cluster] = []
-        self.looks: list[Look] = []  # Those of the last update.
+        self.looks: list[PatchReading] = []  # Those of the last update.
         self._layouts: list[Layout] = []  # The same, in pixels of the frame.
         self.mirrored = False
         self._updates = 0
@@ -158,7 +158,7 @@ class LyingCards:
         view = overview.from_above(box)
         px_per_mm = view.px_per_mm or overview.px_per_mm
         layout = self._reader.read(view.picture, px_per_mm)
-        self.looks.append(Look(box, px_per_mm, layout))
+        self.looks.append(PatchReading(box, px_per_mm, layout))
         self.mirrored = layout.mirrored if layout.groups else self.mirrored
         in_frame = moved(
             layout, lambda at: np.array(view.to_frame(np.c_[at.real, at.imag])) @ np.array([1, 1j])

@@ -16,7 +16,7 @@ from companion.vision.board.tracker import TableTracker
 from companion.vision.finder import resized
 from companion.vision.table.differences import changes, differences
 from companion.vision.table.grid import Box, Grid, Mask, Picture, mask_of
-from companion.vision.table.kinds import Kind
+from companion.vision.table.kinds import ChangeKind
 from companion.vision.table.naming import ChangeNamer
 from companion.vision.table.shadows import LEAST_SHADOW_SQUARE_MM, relit, shading
 
@@ -37,7 +37,7 @@ class Overview:
     """`clear` is what differs from the empty table by more than a shadow does, and `faint` includes shadows.
 
     `edges` are sharp ones that the empty table lacks. After a nudge, all has `changed`.
-    `picture` is the one `taken` with its soft shadows lifted. `kinds` holds each cell's `Kind`.
+    `picture` is the one `taken` with its soft shadows lifted. `kinds` holds each cell's `ChangeKind`.
     """
 
     located: LocatedTable
@@ -51,7 +51,7 @@ class Overview:
     edges: Mask
     kinds: Picture
 
-    def shows(self, kind: Kind) -> Mask:
+    def shows(self, kind: ChangeKind) -> Mask:
         return mask_of(self.kinds == kind)
 
     def px_per_mm_at(self, point: Point) -> float:
@@ -99,7 +99,7 @@ class Overview:
         return self.grid.cell_px / self.grid.cell_mm
 
 
-class Surveyor:
+class OverviewMaker:
     """Follows the table from picture to picture."""
 
     def __init__(self, profile: TableProfile) -> None:
@@ -107,7 +107,7 @@ class Surveyor:
         self._last: Overview | None = None
         self._empty = self._known = self._furniture = self._furnished = np.zeros((0, 0), np.uint8)
 
-    def survey(self, picture: Picture) -> Overview:
+    def overview_of(self, picture: Picture) -> Overview:
         last = self._last
         if last is None or last.grid.picture_size != size_of(picture):
             return self._start(self.tracker.locate(picture))
@@ -146,7 +146,7 @@ class Surveyor:
         self._last = replace(overview, located=located)
         return self._last
 
-    def furnish(self, overview: Overview, mask: Mask) -> Overview:
+    def take_as_table(self, overview: Overview, mask: Mask) -> Overview:
         """Takes what lies on the mask as part of the table from now on, such as a new cloth or a bowl."""
         cv2.copyTo(overview.picture, mask, self._furniture)
         self._furnished |= mask
@@ -170,7 +170,7 @@ class Surveyor:
             other_kinds = self._kinds(
                 taken, np.where(self._furnished[..., None], self._furniture, self._empty), grid
             )
-            kinds = np.where((self._furnished > 0) & (kinds != Kind.TABLE), other_kinds, kinds)
+            kinds = np.where((self._furnished > 0) & (kinds != ChangeKind.TABLE), other_kinds, kinds)
             others = differences(small, self._furniture)
             masks = [mask & (other | ~self._furnished) for mask, other in zip(masks, others, strict=True)]
         clear, faint, edges = masks

@@ -25,7 +25,7 @@ _LEAST_OPENNESS = 0.55
 
 
 @dataclass
-class Pile:
+class PileArea:
     """A pile that is not printed on a board has a `lane`, along which it may lie anywhere."""
 
     spot: Point = (0, 0)
@@ -96,7 +96,7 @@ class Pile:
         )
 
 
-def share_out(piles: Sequence[Pile], clusters: Sequence[Cluster], seats: Seats) -> dict[int, Cluster]:
+def share_out(piles: Sequence[PileArea], clusters: Sequence[Cluster], seats: Seats) -> dict[int, Cluster]:
     """Each pile's cluster, by the pile's index. The likeliest pairs are made first."""
     costs = [
         (cost, index, order)

@@ -17,18 +17,18 @@ from companion.table.deck import DeckProfile
 from companion.table.geometry import Outline
 from companion.table.layout import Places, TableProfile
 from companion.table.outlines import disc
-from companion.table.table_view import Advice, Flaw, TableView
+from companion.table.table_view import Advice, PictureFlaw, TableView
 from companion.table.view import Layout, SeenStones
 from companion.vision.board.stones import StoneReader
-from companion.vision.table.composer import Composer
+from companion.vision.table.composer import ViewComposer
 from companion.vision.table.cover_history import CoverHistory
 from companion.vision.table.covers import Covers
-from companion.vision.table.gauge import Gauge
 from companion.vision.table.grid import Grid, Mask, Picture, blobs
 from companion.vision.table.lying_cards import LyingCards
 from companion.vision.table.lying_dice import LyingDice
-from companion.vision.table.overview import Overview, Surveyor
+from companion.vision.table.overview import Overview, OverviewMaker
 from companion.vision.table.quality import is_black, judge_picture
+from companion.vision.table.scale_estimator import ScaleEstimator
 from companion.vision.table.stages import stage_pictures
 from companion.vision.table.uncovering import uncovered
 
@@ -50,13 +50,17 @@ class Pipeline:
         movement: Callable[[Grid], Mask] = Grid.blank,
     ) -> None:
         self._table, self._deck, self._colours, self._movement = table, deck, colours, movement
-        # First, so that its decoded picture of the empty table is gone before the surveyor's comes.
+        # First, so that its decoded picture of the empty table is gone before the overview's comes.
         self._stone_reader = StoneReader(table) if table.has_board else None
-        self._surveyor, self._gauge, self._cards = Surveyor(table), Gauge(table, deck), LyingCards(deck)
+        self._overview_maker, self._scale_estimator, self._cards = (
+            OverviewMaker(table),
+            ScaleEstimator(table, deck),
+            LyingCards(deck),
+        )
         self._stale = self._hidden = self._spots = np.zeros((0, 0), np.uint8)
         # Whether the camera is mirrored and the taught picture not, or the other way round.
         self.flips = False
-        self._composer = Composer(table.places)
+        self._composer = ViewComposer(table.places)
         self._dice = LyingDice() if table.has_board else None
         self._stones: SeenStones | None = None
         self._history: CoverHistory | None = None
@@ -73,12 +77,12 @@ class Pipeline:
     def read(self, picture: Picture, seconds: float = 0.0) -> TableView:
         first, was_lost, was_mirrored = (
             not self.overview,
-            self._surveyor.tracker.is_lost,
+            self._overview_maker.tracker.is_lost,
             self._cards.mirrored,
         )
         overview = self._compare(picture)
         has_moved = overview.located.board_moved or overview.located.camera_moved
-        if (first or has_moved or self._surveyor.tracker.is_lost > was_lost) and self._flip(overview):
+        if (first or has_moved or self._overview_maker.tracker.is_lost > was_lost) and self._flip(overview):
             overview = self._compare(picture)
         overview = self._name(overview, seconds)
         if self._cards.mirrored > was_mirrored and self._flip(overview):
@@ -119,7 +123,7 @@ class Pipeline:
 
     def _compare(self, picture: Picture) -> Overview:
         """Stages 1 to 3."""
-        overview = self._take(self._surveyor.survey(self._unmirrored(picture)))
+        overview = self._take(self._overview_maker.overview_of(self._unmirrored(picture)))
         self._stale |= overview.grid.fill(filter(None, self.wanted))
         if None in self.wanted:
             self._stale = ~overview.grid.blank()
@@ -132,7 +136,9 @@ class Pipeline:
         grid, moving = overview.grid, self._moving(overview.grid)
         self._advise(overview, covers)
         self._hidden, self._spots = covers.mask | waiting, covers.spots
-        if Advice(Flaw.DARK) in self._advice and (not self._cards.clusters or is_black(overview.taken)):
+        if Advice(PictureFlaw.DARK) in self._advice and (
+            not self._cards.clusters or is_black(overview.taken)
+        ):
             self._hidden = ~grid.blank()
         if self._dice:
             cards = grid.fill([*self._cards.outlines(), *covers.face_down])
@@ -146,10 +152,10 @@ class Pipeline:
         """Also gives the places that must wait for a movement to end. Cards may correct the plane."""
         waiting = self._cards.update(overview, self._stale, self._moving(overview.grid))
         for _ in range(_MEASURING_ROUNDS):
-            measured = self._gauge.measure(overview, self._cards.looks, self._cards.mirrored)
+            measured = self._scale_estimator.measure(overview, self._cards.looks, self._cards.mirrored)
             if measured is None:
                 break
-            overview = self._take(self._surveyor.use_measures(overview, measured))
+            overview = self._take(self._overview_maker.use_measures(overview, measured))
             waiting = self._cards.update(overview, self._stale, self._moving(overview.grid))
         return overview, waiting
 
@@ -158,10 +164,10 @@ class Pipeline:
         assert self._history
         history, cards = self._history, overview.grid.fill(self._cards.outlines())
         if (bare := uncovered(overview, cards, self._stale)).any():
-            self.overview = overview = self._surveyor.furnish(overview, bare)
+            self.overview = overview = self._overview_maker.take_as_table(overview, bare)
         covers = history.covers(overview, cards, seconds)
-        if (furniture := history.furniture(overview, covers, cards, seconds)).any():
-            self.overview = overview = self._surveyor.furnish(overview, furniture)
+        if (table_parts := history.table_parts(overview, covers, cards, seconds)).any():
+            self.overview = overview = self._overview_maker.take_as_table(overview, table_parts)
             covers = history.covers(overview, cards, seconds)
         return overview, covers
 
@@ -174,18 +180,18 @@ class Pipeline:
         return self._stone_reader.read(located, self._colours, changed, dice)
 
     def _advise(self, overview: Overview, covers: Covers) -> None:
-        before = {advice.flaw for advice in self._advice} & {Flaw.DARK, Flaw.BLURRED}
+        before = {advice.flaw for advice in self._advice} & {PictureFlaw.DARK, PictureFlaw.BLURRED}
         self._advice = judge_picture(overview, self._cards.outlines(), covers, self.zones(), self._deck)
         if before - {advice.flaw for advice in self._advice}:
             self.wanted.append(None)
 
     def _flip(self, overview: Overview) -> bool:
         """Begins anew the other way round, if the frame is the taught table's mirror image."""
-        if not self._surveyor.tracker.is_mirror_image(overview.located.frame):
+        if not self._overview_maker.tracker.is_mirror_image(overview.located.frame):
             return False
         self.flips, self.overview = not self.flips, None
-        self._surveyor, self._cards = Surveyor(self._table), LyingCards(self._deck)
-        self._gauge = Gauge(self._table, self._deck)
+        self._overview_maker, self._cards = OverviewMaker(self._table), LyingCards(self._deck)
+        self._scale_estimator = ScaleEstimator(self._table, self._deck)
         return True
 
     def _take(self, overview: Overview) -> Overview:

@@ -9,7 +9,7 @@ import numpy as np
 from companion.table.deck import DeckProfile
 from companion.table.geometry import Outline, middle
 from companion.table.outlines import overlap
-from companion.table.table_view import Advice, Flaw
+from companion.table.table_view import Advice, PictureFlaw
 from companion.table.view import Layout
 from companion.vision.board.resample import grey
 from companion.vision.table.covers import Covers
@@ -36,25 +36,25 @@ def judge_picture(
     for glare in covers.glare:
         if any(overlap(glare, zone) for zone in zones):
             seat = next((i for i, outline in enumerate(seats) if overlap((middle(glare),), outline)), None)
-            advice.append(Advice(Flaw.GLARE, glare, seat))
+            advice.append(Advice(PictureFlaw.GLARE, glare, seat))
     return tuple(advice)
 
 
 def judge_aim(picture: Picture, layout: Layout, deck: DeckProfile) -> tuple[Advice, ...]:
     """For aiming the camera before a table is taught, from the layout of a few cards laid out for that."""
     cards = [card.outline for group in layout.groups for card in group.cards]
-    glare = (Advice(Flaw.GLARE, doubt.card.outline) for doubt in layout.doubts if doubt.is_glare)
+    glare = (Advice(PictureFlaw.GLARE, doubt.card.outline) for doubt in layout.doubts if doubt.is_glare)
     return (*_flaws_all_over(picture, cards, layout.px_per_mm if cards else None, deck), *glare)
 
 
 def _flaws_all_over(
     picture: Picture, cards: Sequence[Outline], px_per_mm: float | None, deck: DeckProfile
 ) -> list[Advice]:
-    advice = [Advice(Flaw.DARK)] if is_dark(picture, bool(cards)) else []
+    advice = [Advice(PictureFlaw.DARK)] if is_dark(picture, bool(cards)) else []
     if px_per_mm and is_far(px_per_mm, deck):
-        advice.append(Advice(Flaw.FAR))
+        advice.append(Advice(PictureFlaw.FAR))
     elif px_per_mm and is_blurred(blur_mm(picture, cards, px_per_mm, deck), deck):
-        advice.append(Advice(Flaw.BLURRED))
+        advice.append(Advice(PictureFlaw.BLURRED))
     return advice
 
 

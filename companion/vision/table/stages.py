@@ -1,4 +1,4 @@
-"""A small picture of what each stage saw. Hidden places are blanked, since a hand may show its cards."""
+"""A small picture of what each stage saw. Hidden places are blanked, since an arm may hold cards."""
 
 from collections.abc import Mapping
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from companion.vision.table.grid import Mask, Picture, mask_of
 
-REST_SECONDS = 0.28  # Three frames without a change. A hand seldom pauses for longer in mid-move.
+REST_SECONDS = 0.28  # Three frames without a change. An arm seldom pauses for longer in mid-move.
 # While something moves elsewhere, places that came to rest wait this long, and are then read together.
 _PATIENCE_SECONDS = 0.75
 _CELL_PX = 4

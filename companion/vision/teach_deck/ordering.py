@@ -1,6 +1,6 @@
 """Numbers the cards of each colour's photo by the order in which they lie.
 
-The order decides. Two witnesses check it: the general reader, and the cards of the other colours.
+The order decides. Two readings check it: the general reader, and the cards of the other colours.
 """
 
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from companion.vision.teach_deck.sheets import LaidFace
 # Cards x numbers, with a column 0 that is not used.
 Chances = NDArray[np.float64]
 
-# No witness can rule a number out, least of all a reader that has never seen this typeface.
+# No reading can rule a number out, least of all a reader that has never seen this typeface.
 _FLOOR = 0.03
 _MISSING_COST = 2.5
 # For a photo that is not the right way up.
@@ -73,7 +73,7 @@ def number_cards(
 
 
 def _clear(chances: Chances, places: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Each card's number where the witness is clear, and else 0. In a tie, as of 6 and 9, its place's."""
+    """Each card's number where the reading is clear, and else 0. In a tie, as of 6 and 9, its place's."""
     own, best = chances[np.arange(len(places)), places], chances.max(axis=1)
     return np.asarray(np.where(own > 0.9 * best, places, chances.argmax(axis=1)) * (best > _CLEAR))
 

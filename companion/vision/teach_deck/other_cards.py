@@ -7,9 +7,9 @@ import numpy as np
 
 from companion.rules.cards import Card, Face
 from companion.table.deck import DeckProfile, TaughtFace
-from companion.table.deck_flaws import DeckFlaw, Problem
+from companion.table.deck_flaws import DeckFlaw, DeckFlawKind
 from companion.vision.faces.bank import FaceBank
-from companion.vision.faces.naming import Namer
+from companion.vision.faces.naming import FaceNamer
 from companion.vision.faces.pictures import encode_face
 from companion.vision.faces.structure import structure
 from companion.vision.mark_classes import ARROW, STAR
@@ -29,23 +29,23 @@ def other_faces(
 ) -> list[TaughtFace]:
     """`deck` holds the number cards. Each photo comes with its name and what it shows."""
     bank = FaceBank(deck)
-    namer = Namer(bank)
+    namer = FaceNamer(bank)
     kept: dict[Face | None, list[LaidFace]] = {}
     swapped: dict[Face | None, str] = {}
     for name, shows, laid in photos:
         faces = [face.mirrored() if mirrored else face for face in laid]
         if not faces and shows:
-            flaws.append(DeckFlaw(Problem.NO_CARDS, name))
+            flaws.append(DeckFlaw(DeckFlawKind.NO_CARDS, name))
         numbers = [face for face in faces if _is_number_card(face, bank, namer)]
         if shows and 2 * len(numbers) > len(faces):
-            flaws.append(DeckFlaw(Problem.OTHER_CARDS, name))
+            flaws.append(DeckFlaw(DeckFlawKind.OTHER_CARDS, name))
             continue
         if shows in _SIGNS and _show_other_sign(faces, _SIGNS[shows]):
             swapped[shows] = name
         kept.setdefault(shows, []).extend(faces)
     # A joker may well have an arrow on it, unless the Skip has the star.
     if len(swapped) == len(_SIGNS.keys() & kept.keys()):
-        flaws += [DeckFlaw(Problem.OTHER_CARDS, name) for name in swapped.values()]
+        flaws += [DeckFlaw(DeckFlawKind.OTHER_CARDS, name) for name in swapped.values()]
     taught = [
         TaughtFace.of(Card(face=shows) if shows else None, encode_face(face.picture))
         for shows in sorted(kept, key=lambda shows: shows is None)
@@ -54,7 +54,7 @@ def other_faces(
     return taught[:_MOST_IN_ALL]
 
 
-def _is_number_card(face: LaidFace, bank: FaceBank, namer: Namer) -> bool:
+def _is_number_card(face: LaidFace, bank: FaceBank, namer: FaceNamer) -> bool:
     fine = structure(np.asarray(cv2.resize(face.picture, bank.size, interpolation=cv2.INTER_AREA), np.uint8))
     own, perfect = (
         namer.compare(its, np.ones_like(fine)).evidence.max() for its in (fine, bank.prints[0].fine)

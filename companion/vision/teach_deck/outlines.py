@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from companion.table.deck import DeckProfile
 from companion.table.outlines import contains
-from companion.vision.finder import Finder
+from companion.vision.finder import MarkFinder
 from companion.vision.marks import MarkReader
 from companion.vision.placing import CardPlacer
 from companion.vision.plane import Complexes, Plane, TopView, fit_plane
@@ -112,7 +112,7 @@ def _merit(cards: Sequence[Rectangle], lone_cost: float) -> float:
 
 def _hold_the_marks(cards: Sequence[Complexes], picture: NDArray[np.uint8]) -> bool:
     """If most marks lie outside them, these are a few large numerals and no cards."""
-    spots = [(spot.x, spot.y) for spot in Finder().find(picture, 0.7) if spot.heat > 0.5]
+    spots = [(spot.x, spot.y) for spot in MarkFinder().find(picture, 0.7) if spot.heat > 0.5]
     outlines = [tuple((corner.real, corner.imag) for corner in card) for card in cards]
     return bool(cards) and 2 * sum(any(contains(its, at) for its in outlines) for at in spots) >= len(spots)
 
@@ -120,7 +120,7 @@ def _hold_the_marks(cards: Sequence[Complexes], picture: NDArray[np.uint8]) -> b
 def _fitted_to_marks(picture: NDArray[np.uint8], deck: DeckProfile) -> list[Complexes]:
     """Where busy cards lie on a busy cloth: most of a card's marks, at the deck's distances."""
     reader = MarkReader()
-    placed = CardPlacer(deck, reader).place(MarkSearch(picture, Finder(), reader))
+    placed = CardPlacer(deck, reader).place(MarkSearch(picture, MarkFinder(), reader))
     fits = [fit for fit in (placed.present if placed else ()) if len(fit.marks) > 0.7 * len(deck.places)]
     return [np.array([complex(*corner) for corner in fit.pose.outline(deck)]) for fit in fits]
 
@@ -128,7 +128,7 @@ def _fitted_to_marks(picture: NDArray[np.uint8], deck: DeckProfile) -> list[Comp
 def _round_marks(picture: NDArray[np.uint8]) -> list[Complexes]:
     """Where white on white leaves no edge at all: each number lies once, so like marks are one card."""
     numbers = defaultdict(list)
-    for mark in MarkSearch(picture, Finder(), MarkReader()).at_every_scale():
+    for mark in MarkSearch(picture, MarkFinder(), MarkReader()).at_every_scale():
         if mark.is_numeral and mark.kind not in (6, 9) and mark.clarity > 0.8:
             numbers[mark.kind].append(mark)
     cards = []

@@ -10,7 +10,7 @@ import numpy as np
 from companion.table.deck import DeckProfile
 from companion.vision.faces.pictures import FACE_LENGTH_PX, MARGIN_PX, Picture, cut_face, with_margin
 from companion.vision.faces.structure import structure
-from companion.vision.finder import LIKELY, Finder, Spot
+from companion.vision.finder import LIKELY, MarkFinder, MarkSpot
 from companion.vision.marks import Mark, MarkReader
 from companion.vision.mirror import reader_mirror_odds
 from companion.vision.network import Floats
@@ -89,7 +89,7 @@ def upright(faces: Sequence[LaidFace], model: Sequence[LaidFace]) -> list[LaidFa
     return list(faces)
 
 
-def stands_on_its_head(faces: Sequence[LaidFace]) -> bool:
+def is_upside_down(faces: Sequence[LaidFace]) -> bool:
     """By the numerals, of which a 6 or a 9 stands either way."""
     marks = [mark for face in faces for mark in face.marks if mark.is_numeral and mark.kind not in (6, 9)]
     return sum(mark.height * mark.clarity * mark.axis.real * np.tanh(mark.upright) for mark in marks) < 0
@@ -105,9 +105,12 @@ def _is_printed(picture: Picture) -> bool:
     return bool((np.abs(structure(picture))[inset:-inset, inset:-inset] > 0.5).mean() > 0.002)
 
 
-def _spots(picture: Picture) -> list[Spot]:
+def _spots(picture: Picture) -> list[MarkSpot]:
     padded = with_margin(picture)
     spots = [
-        spot for zoom in _ZOOMS for spot in Finder().find(padded, zoom)[:_MOST_SPOTS] if spot.heat > LIKELY
+        spot
+        for zoom in _ZOOMS
+        for spot in MarkFinder().find(padded, zoom)[:_MOST_SPOTS]
+        if spot.heat > LIKELY
     ]
     return [replace(spot, x=spot.x - MARGIN_PX, y=spot.y - MARGIN_PX) for spot in spots]

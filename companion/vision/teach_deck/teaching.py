@@ -12,10 +12,10 @@ from msgspec.structs import replace
 
 from companion.rules.cards import HIGHEST, Card, Colour, Face
 from companion.table.deck import DeckProfile, TaughtFace
-from companion.table.deck_flaws import DeckFlaw, Problem
+from companion.table.deck_flaws import DeckFlaw, DeckFlawKind
 from companion.vision.faces.bank import FaceBank
-from companion.vision.faces.colouring import Colourist
-from companion.vision.faces.naming import Namer
+from companion.vision.faces.colouring import ColourNamer
+from companion.vision.faces.naming import FaceNamer
 from companion.vision.faces.pictures import FACE_LENGTH_PX, Picture, encode_face
 from companion.vision.inks import STRAY, TOO_CLOSE, ink_distance, is_grey
 from companion.vision.teach_deck.colours import name_colours, usual_ink
@@ -26,13 +26,13 @@ from companion.vision.teach_deck.sheets import (
     LaidFace,
     faces_in,
     is_mirrored,
+    is_upside_down,
     read,
-    stands_on_its_head,
     upright,
 )
 
 _FEWEST_CARDS = 2
-# The share of the cards that the general reader must find in their order, to count as a witness.
+# The share of the cards that the general reader must find in their order, for it to be trusted.
 _LEGIBLE = 0.35
 # How sure a difference in evidence makes the other colours' cards of a number.
 _SHARPNESS = 8.0
@@ -62,20 +62,20 @@ class Photo:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TeachingResult:
     """`deck` is None if nothing could be learned. With flaws, it holds what the sound cards taught."""
 
     deck: DeckProfile | None
     flaws: tuple[DeckFlaw, ...]
 
 
-def teach_deck(name: str, photos: Sequence[AnyPhoto], template: DeckProfile) -> Lesson:
+def teach_deck(name: str, photos: Sequence[AnyPhoto], template: DeckProfile) -> TeachingResult:
     """The template gives what photos cannot: the card's length and its copies."""
     flaws: list[DeckFlaw] = []
     laid = [(photo.name, _colour_faces(photo, flaws)) for photo in photos if photo.shows is Face.NUMBER]
     names, sheets = [name for name, faces in laid if faces], [faces for _, faces in laid if faces]
     if not sheets:
-        return Lesson(None, tuple(flaws))
+        return TeachingResult(None, tuple(flaws))
     mirrored = is_mirrored([face for sheet in sheets for face in sheet])
     sheets = _alike([[face.mirrored() if mirrored else face for face in sheet] for sheet in sheets])
     aspect = FACE_LENGTH_PX / sheets[0][0].picture.shape[1]
@@ -87,8 +87,8 @@ def teach_deck(name: str, photos: Sequence[AnyPhoto], template: DeckProfile) -> 
     )
     numberings = _number(sheets, draft)
     draft = _with_faces(draft, sheets, numberings, list(Colour))
-    colourist, indices = Colourist(FaceBank(draft)), iter(range(len(draft.faces)))
-    card_inks = [[colourist.plain_ink(next(indices)) for _ in sheet] for sheet in sheets]
+    colour_namer, indices = ColourNamer(FaceBank(draft)), iter(range(len(draft.faces)))
+    card_inks = [[colour_namer.plain_ink(next(indices)) for _ in sheet] for sheet in sheets]
     inks = [usual_ink(own) for own in card_inks]
     colours = name_colours(inks)
     # One photo with a card too many must not have the others blamed for lacking it.
@@ -96,7 +96,7 @@ def teach_deck(name: str, photos: Sequence[AnyPhoto], template: DeckProfile) -> 
     for photo, numbering, own, colour in zip(names, numberings, card_inks, colours, strict=True):
         flaws += _flaws_of(photo, numbering, own, colour, highest)
     flaws += [
-        DeckFlaw(Problem.COLOURS_CLOSE, names[first], other=names[second])
+        DeckFlaw(DeckFlawKind.COLOURS_CLOSE, names[first], other=names[second])
         for first, second in combinations(range(len(inks)), 2)
         if ink_distance(inks[first], inks[second]) < TOO_CLOSE
     ]
@@ -112,7 +112,9 @@ def teach_deck(name: str, photos: Sequence[AnyPhoto], template: DeckProfile) -> 
         (name, shows, faces_in(photo.picture, draft, shows is not None)) for name, shows, photo in others
     )
     faces = other_faces(pictured, draft, mirrored, flaws)
-    return Lesson(replace(draft, faces=(*sorted(draft.faces, key=_sheet_order), *faces)), tuple(flaws))
+    return TeachingResult(
+        replace(draft, faces=(*sorted(draft.faces, key=_sheet_order), *faces)), tuple(flaws)
+    )
 
 
 def _colour_faces(photo: AnyPhoto, flaws: list[DeckFlaw]) -> list[LaidFace]:
@@ -120,14 +122,16 @@ def _colour_faces(photo: AnyPhoto, flaws: list[DeckFlaw]) -> list[LaidFace]:
     faces = faces_in(picture)
     if not _FEWEST_CARDS <= len(faces) <= HIGHEST:
         flaws.append(
-            DeckFlaw(Problem.TOO_MANY_CARDS if len(faces) > HIGHEST else Problem.NO_CARDS, photo.name)
+            DeckFlaw(
+                DeckFlawKind.TOO_MANY_CARDS if len(faces) > HIGHEST else DeckFlawKind.NO_CARDS, photo.name
+            )
         )
         return []
     rows, columns = picture.shape[:2]
     everywhere = [complex(x * columns, y * rows) / 8 for x in range(1, 8) for y in range(1, 8)]
     # Black print on a white table is no grey photo, but nothing in it says so.
     if is_grey(picture, everywhere, 64) and all(np.ptp(face.picture, axis=2).mean() < 1.5 for face in faces):
-        flaws.append(DeckFlaw(Problem.NO_COLOUR, photo.name))
+        flaws.append(DeckFlaw(DeckFlawKind.NO_COLOUR, photo.name))
         return []
     return faces
 
@@ -139,7 +143,7 @@ def _alike(sheets: Sequence[Sequence[LaidFace]]) -> list[list[LaidFace]]:
     for sheet in sheets:
         faces = [LaidFace(np.asarray(cv2.resize(f.picture, size), np.uint8), f.at, f.across) for f in sheet]
         faces = read(faces)
-        done.append([face.half_turned() for face in faces] if stands_on_its_head(faces) else faces)
+        done.append([face.half_turned() for face in faces] if is_upside_down(faces) else faces)
     return [upright(faces, done[0]) for faces in done]
 
 
@@ -164,7 +168,7 @@ def _number(sheets: Sequence[Sequence[LaidFace]], draft: DeckProfile) -> list[Nu
 
 def _like_other_colours(bank: FaceBank, numberings: Sequence[Numbering]) -> list[Chances]:
     """For each card, how the other photos vote on its number: each for that of its most similar card."""
-    namer, sizes = Namer(bank), [len(numbering.by_order) for numbering in numberings]
+    namer, sizes = FaceNamer(bank), [len(numbering.by_order) for numbering in numberings]
     evidence = np.array([namer.compare(face.fine, np.ones_like(face.fine)).evidence for face in bank.prints])
     odds = np.exp(_SHARPNESS * evidence.reshape(len(evidence), 2, -1).max(axis=1))
     sheet, numbers = (
@@ -209,12 +213,12 @@ def _flaws_of(
 ) -> list[DeckFlaw]:
     numbers, usual = numbering.numbers, usual_ink(inks)
     found = {
-        Problem.MISPLACED: [
+        DeckFlawKind.MISPLACED: [
             its for its, place in zip(numbers, numbering.by_order, strict=True) if its != place
         ],
-        Problem.TOO_MANY_CARDS: [number for number in numbers if number > highest],
-        Problem.MISSING: [number for number in range(1, highest + 1) if number not in numbers],
-        Problem.STRAY_COLOUR: [
+        DeckFlawKind.TOO_MANY_CARDS: [number for number in numbers if number > highest],
+        DeckFlawKind.MISSING: [number for number in range(1, highest + 1) if number not in numbers],
+        DeckFlawKind.STRAY_COLOUR: [
             its for its, ink in zip(numbers, inks, strict=True) if ink_distance(ink, usual) > STRAY
         ],
     }

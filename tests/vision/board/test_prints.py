@@ -10,7 +10,7 @@ from companion.sim.card_faces import print_face
 from companion.sim.deck_design import CLASSIC
 from companion.sim.dice import DiePose, draw_die
 from companion.sim.optics import photograph
-from companion.sim.scene import Arm, Spot, Where
+from companion.sim.scene import Arm, SpotKind, TableSpot
 from companion.store.profiles import load_deck
 from companion.vision.board.teaching import teach_table
 from companion.vision.photo import PhotoReader
@@ -52,9 +52,9 @@ def test_each_photo_of_a_board_is_read_by_itself_whichever_way_round():
         assert (view.layout.mirrored, sorted(die.value for die in view.dice)) == (mirrored, [2, 5])
 
 
-def test_a_group_under_a_hand_is_a_doubt_and_no_group():
+def test_a_group_under_an_arm_is_a_doubt_and_no_group():
     studio, profile = furnished(BOARD_TABLE)
-    picture = studio.picture(replace(TURN, arms=(Arm(0, Spot(Where.GROUP, 0), reach=0.9),)))
+    picture = studio.picture(replace(TURN, arms=(Arm(0, TableSpot(SpotKind.GROUP, 0), reach=0.9),)))
     layout = PhotoReader(load_deck("level8"), profile).read(picture).layout
     assert not {"r3", "g4", "b5"} & {str(seen.card) for group in layout.groups for seen in group.cards}
     assert any(not doubt.card.readings for doubt in layout.doubts)

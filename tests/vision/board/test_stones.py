@@ -101,7 +101,7 @@ def test_a_die_on_a_field_is_no_stone(scene, profile):
 
 
 @pytest.mark.parametrize("cover", [(240, 240, 240), (130, 160, 215)])
-def test_fields_under_a_card_or_a_hand_are_unknown(scene, profile, cover):
+def test_fields_under_a_card_or_an_arm_are_unknown(scene, profile, cover):
     frame = photo(scene, UNDER_WAY)
     for field in (scene.places.track[7], scene.places.levels[4]):
         left, top, right, bottom = around(field)

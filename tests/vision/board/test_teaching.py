@@ -11,7 +11,7 @@ from companion.errors import BadInputError
 from companion.sim.board_scene import Overhead
 from companion.store.layout_file import read_layout
 from companion.table.layout import Field, Pile, Places, Seat
-from companion.table.layout_flaws import Flaw, FlawKind
+from companion.table.layout_flaws import LayoutFlaw, LayoutFlawKind
 from companion.vision.board.checks import check_places
 from companion.vision.board.lens import flattened
 from companion.vision.board.lookalikes import group_lookalikes, with_actions
@@ -142,24 +142,28 @@ def edited(fields, index, **changes):
 
 
 FLAWS = [
-    (lambda p: {"track": edited(p.track, 4, at=(-5, 9))}, FlawKind.FIELD_OUTSIDE, (4,)),
-    (lambda p: {"levels": edited(p.levels, 0, at=(5000, 9))}, FlawKind.LEVEL_OUTSIDE, (1,)),
-    (lambda p: {"track": edited(p.track, 4, at=p.track[5].at)}, FlawKind.FIELDS_OVERLAP, (4, 5)),
-    (lambda p: {"levels": edited(p.levels, 2, at=p.track[5].at)}, FlawKind.LEVEL_OVERLAPS, (3,)),
-    (lambda p: {"track": tuple(Field(f.at, 5, f.action) for f in p.track)}, FlawKind.FIELDS_TOO_SMALL, ()),
-    (lambda p: {"seats": (Seat(((0, 0), (9, 9), (20, 20))),)}, FlawKind.SEAT_WITHOUT_ROOM, (1,)),
-    (lambda p: {"track": swapped(p.track, 4, 9)}, FlawKind.TRACK_JUMPS, (3, 4)),
-    (lambda p: {"track": p.track[::-1]}, FlawKind.TRACK_ANTICLOCKWISE, ()),
-    (lambda p: {"track": edited(p.track, 6, action=None)}, FlawKind.NO_ACTION, (6,)),
-    (lambda p: {"track": edited(p.track, 6, action="joker")}, FlawKind.JOKER_COUNT, (4,)),
-    (lambda p: {"seats": (Seat(((-900, 0), (-90, 0), (-90, 900))),)}, FlawKind.SEAT_OUTSIDE, (1,)),
-    (lambda p: {"seats": (SEATS[0], SEATS[0])}, FlawKind.SEATS_OVERLAP, (1, 2)),
+    (lambda p: {"track": edited(p.track, 4, at=(-5, 9))}, LayoutFlawKind.FIELD_OUTSIDE, (4,)),
+    (lambda p: {"levels": edited(p.levels, 0, at=(5000, 9))}, LayoutFlawKind.LEVEL_OUTSIDE, (1,)),
+    (lambda p: {"track": edited(p.track, 4, at=p.track[5].at)}, LayoutFlawKind.FIELDS_OVERLAP, (4, 5)),
+    (lambda p: {"levels": edited(p.levels, 2, at=p.track[5].at)}, LayoutFlawKind.LEVEL_OVERLAPS, (3,)),
     (
-        lambda p: {"seats": (*SEATS, Seat(((1100, 0), (1270, 400), (1100, 800))))},
-        FlawKind.SEATS_ANTICLOCKWISE,
+        lambda p: {"track": tuple(Field(f.at, 5, f.action) for f in p.track)},
+        LayoutFlawKind.FIELDS_TOO_SMALL,
         (),
     ),
-    (lambda p: {"draw": Pile((9, 2000))}, FlawKind.PILE_OUTSIDE, ()),
+    (lambda p: {"seats": (Seat(((0, 0), (9, 9), (20, 20))),)}, LayoutFlawKind.SEAT_WITHOUT_ROOM, (1,)),
+    (lambda p: {"track": swapped(p.track, 4, 9)}, LayoutFlawKind.TRACK_JUMPS, (3, 4)),
+    (lambda p: {"track": p.track[::-1]}, LayoutFlawKind.TRACK_ANTICLOCKWISE, ()),
+    (lambda p: {"track": edited(p.track, 6, action=None)}, LayoutFlawKind.NO_ACTION, (6,)),
+    (lambda p: {"track": edited(p.track, 6, action="joker")}, LayoutFlawKind.JOKER_COUNT, (4,)),
+    (lambda p: {"seats": (Seat(((-900, 0), (-90, 0), (-90, 900))),)}, LayoutFlawKind.SEAT_OUTSIDE, (1,)),
+    (lambda p: {"seats": (SEATS[0], SEATS[0])}, LayoutFlawKind.SEATS_OVERLAP, (1, 2)),
+    (
+        lambda p: {"seats": (*SEATS, Seat(((1100, 0), (1270, 400), (1100, 800))))},
+        LayoutFlawKind.SEATS_ANTICLOCKWISE,
+        (),
+    ),
+    (lambda p: {"draw": Pile((9, 2000))}, LayoutFlawKind.PILE_OUTSIDE, ()),
 ]
 
 
@@ -167,7 +171,7 @@ FLAWS = [
 def test_flaws_are_found_and_worded(profile, empty, change, kind, numbers):
     places = structs.replace(profile.places, **change(profile.places))
     flaw = check_places(places, profile.size)[0]
-    assert flaw == Flaw(kind, numbers)
+    assert flaw == LayoutFlaw(kind, numbers)
     assert all(str(number) in describe(flaw) for number in numbers)
     if flaw.fatal:
         with pytest.raises(BadInputError, match="do not fit"):

@@ -8,8 +8,8 @@ import numpy as np
 
 from companion.camera.preview import FRAME_SECONDS, preview_of
 from companion.rules.notation import parse_cards
-from companion.sim.scene import Discard, LaidGroup, Scene, SeatScene
-from companion.sim.studio import Setup, Studio
+from companion.sim.scene import LaidGroup, PileCard, Scene, SeatScene
+from companion.sim.studio import Studio, StudioSetup
 from companion.store.profiles import load_deck
 from companion.vision.table.reader import TableReader
 
@@ -27,7 +27,7 @@ BOARD_TABLE = Furniture(seats=2, board=True)
 
 @cache
 def _unused(furniture):
-    studio = Studio(Setup(furniture.seats, furniture.board, furniture.seed))
+    studio = Studio(StudioSetup(furniture.seats, furniture.board, furniture.seed))
     return studio, studio.profile()
 
 
@@ -39,7 +39,7 @@ def furnished(furniture):
 
 def seat(*groups, pile="", **more):
     laid = tuple(LaidGroup(parse_cards(group)) for group in groups)
-    return SeatScene(groups=laid, pile=tuple(map(Discard, parse_cards(pile) if pile else ())), **more)
+    return SeatScene(groups=laid, pile=tuple(map(PileCard, parse_cards(pile) if pile else ())), **more)
 
 
 def with_seat(scene, index, new):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from companion.sim.motion import between
-from companion.sim.scene import Arm, Spot, Where
+from companion.sim.scene import Arm, SpotKind, TableSpot
 from companion.vision.network import Network
 from tests.vision.table.tables import BOARD_TABLE, ROUND, TURN, Table, cards_in, groups, seat, tops, with_seat
 
@@ -37,7 +37,9 @@ def test_play_goes_on_within_a_second_while_someone_else_fidgets():
     table, _ = watching()
     views = []
     for frame in range(10):
-        views += table.film(replace(DISCARDED, arms=(Arm(3, Spot(Where.SEAT, 3), reach=1 - frame % 2 / 10),)))
+        views += table.film(
+            replace(DISCARDED, arms=(Arm(3, TableSpot(SpotKind.SEAT, 3), reach=1 - frame % 2 / 10),))
+        )
     assert tops(views[-1])[2] == "r7"
     assert views[-1].seats[3].hidden
 

@@ -7,7 +7,7 @@ from companion.presenter import deck_photos
 from companion.presenter.deck_photos import SHOTS, USUAL_SHOTS, KeptPhoto, Shot
 from companion.presenter.views import Mood, Notice
 from companion.table.deck_flaws import DeckFlaw
-from companion.vision.teach_deck.teaching import Lesson
+from companion.vision.teach_deck.teaching import TeachingResult
 from companion.web.box import SharedBox
 from companion.web.game_page import Json
 from companion.web.jobs import Jobs
@@ -16,13 +16,13 @@ from companion.wording.cards import all_of, colour_name
 from companion.wording.language import _
 
 
-class DeckLesson:
+class DeckTeaching:
     def __init__(self, box: SharedBox, photo_jobs: Jobs) -> None:
         self._box, self._photo_jobs = box, photo_jobs
         # Learning takes a minute, in which other phones' photos should not have to wait.
         self._learning = Jobs("deck lesson")
         self._photos: dict[Shot, KeptPhoto] = {}
-        self._lesson: Lesson | None = None
+        self._lesson: TeachingResult | None = None
         self._busy = False
 
     def close(self) -> None:
@@ -95,7 +95,7 @@ class DeckLesson:
             raise BadInputError(_("The deck is being learned. Wait a moment."))
 
 
-def _outcome(lesson: Lesson) -> Notice:
+def _outcome(lesson: TeachingResult) -> Notice:
     if lesson.flaws or lesson.deck is None:
         return Notice("", " ".join(map(deck_photos.shot_flaw_text, lesson.flaws[:3])), Mood.DOUBT, "warning")
     colours = all_of(map(colour_name, lesson.deck.colours))

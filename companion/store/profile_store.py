@@ -22,7 +22,7 @@ _ESCAPED = frozenset('/\\:*?"<>|%.')
 
 
 @dataclass(frozen=True)
-class Shelf(Generic[Document]):
+class ProfileStore(Generic[Document]):
     noun: str
     kind: type[Document]
 

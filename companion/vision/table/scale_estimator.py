@@ -13,12 +13,12 @@ from companion.table.geometry import Point
 from companion.table.layout import Lens, TableProfile
 from companion.table.view import Layout, SeenCard
 from companion.vision.board.lens import Points, flattened, lens_from_plane, straightened, unsqueezed
+from companion.vision.card_finder import CardFinder
 from companion.vision.found import FoundCard
 from companion.vision.plane import Complexes, Sighting, fit_plane
 from companion.vision.table.grid import Box
-from companion.vision.table.kinds import Kind
+from companion.vision.table.kinds import ChangeKind
 from companion.vision.table.overview import Overview
-from companion.vision.witnesses import Witnesses
 
 _TOLERANCE = 0.03  # Of any length. Cards are read well within this.
 _SURE = 0.9
@@ -29,7 +29,7 @@ _PATCHES_A_LOOK, _MOST_TRIES = 3, 30
 
 
 @dataclass(frozen=True)
-class Look:
+class PatchReading:
     """What the card reader made of one patch, at the scale that it was given."""
 
     box: Box
@@ -47,17 +47,19 @@ class Look:
         return is_open and abs(math.log((self.layout.px_per_mm or 1) / self.px_per_mm)) < _TOLERANCE
 
 
-class Gauge:
+class ScaleEstimator:
     """A board's edge tells where the horizon is, but hardly how much the slant foreshortens."""
 
     def __init__(self, table: TableProfile, deck: DeckProfile) -> None:
         self._deck, self._has_plane = deck, table.lens.flatten != Lens().flatten
-        self._witnesses: Witnesses | None = None
+        self._card_finder: CardFinder | None = None
         self._tries = 0
         self._fitting: list[Point] = []
         self._sightings: list[Sighting] = []  # In pixels of the taught picture.
 
-    def measure(self, overview: Overview, looks: Sequence[Look], mirrored: bool) -> TableProfile | None:
+    def measure(
+        self, overview: Overview, looks: Sequence[PatchReading], mirrored: bool
+    ) -> TableProfile | None:
         """The table with another scale or plane, if the cards call for that."""
         table = overview.located.reference.profile
         if not self._deck.places or self._is_settled(overview):
@@ -100,13 +102,15 @@ class Gauge:
         is_level = overview.located.skew(self._fitting[0]) < 1 + _TOLERANCE
         return (is_wide and (is_level or bool(self._sightings))) or self._tries >= _MOST_TRIES
 
-    def _sight(self, overview: Overview, look: Look, mirrored: bool) -> list[Sighting]:
-        self._witnesses = witnesses = self._witnesses or Witnesses(self._deck)
+    def _sight(self, overview: Overview, look: PatchReading, mirrored: bool) -> list[Sighting]:
+        self._card_finder = card_finder = self._card_finder or CardFinder(self._deck)
         view = overview.from_above(look.box)
         # At a wrong scale, the reader cannot have told which way round the camera is.
         for flipped in (mirrored,) if self._fitting or self._sightings else (mirrored, not mirrored):
-            search = witnesses.search(np.ascontiguousarray(view.picture[:, :: -1 if flipped else 1]))
-            findings = witnesses.at_scale(search, look.px_per_mm) if look.fits else witnesses.in_photo(search)
+            search = card_finder.search(np.ascontiguousarray(view.picture[:, :: -1 if flipped else 1]))
+            findings = (
+                card_finder.at_scale(search, look.px_per_mm) if look.fits else card_finder.in_photo(search)
+            )
             sightings = []
             for card in findings.cards if findings else ():
                 printed, seen = card.sighting
@@ -135,10 +139,10 @@ class Gauge:
         return replace(table, lens=lens, places=replace(table.places, px_per_mm=float(np.median(sizes))))
 
 
-def _shows_a_card(overview: Overview, look: Look) -> bool:
+def _shows_a_card(overview: Overview, look: PatchReading) -> bool:
     left, top, right, bottom = look.box
     box = ((left, top), (right, top), (right, bottom), (left, bottom))
-    return overview.grid.share(overview.shows(Kind.CARD), box) > _LEAST_CARD_SHARE
+    return overview.grid.share(overview.shows(ChangeKind.CARD), box) > _LEAST_CARD_SHARE
 
 
 def _is_clear(card: SeenCard | FoundCard, openness: float) -> bool:

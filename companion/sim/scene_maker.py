@@ -10,11 +10,11 @@ from companion.rules.cards import SKIP, Card
 from companion.rules.setup import Setup
 from companion.rules.state import State
 from companion.rules.track import fields_reached
-from companion.sim.events import TURN_ENDS, Event, Foul, What
+from companion.sim.events import TURN_ENDS, Event, EventKind, FoulKind
 from companion.sim.habits import Habits, between_turns
 from companion.sim.pieces import Cards, Pieces
 from companion.sim.players import SimulatedGame
-from companion.sim.scene import Arm, Discard, LaidGroup, Lie, Scene, SeatScene, Spot, Where
+from companion.sim.scene import Arm, LaidGroup, Lie, PileCard, Scene, SeatScene, SpotKind, TableSpot
 
 USUAL = Habits()
 # A player who has added the last card waits for the others to say something.
@@ -34,7 +34,7 @@ class Shot:
     event: Event | None = None
 
 
-class Director:
+class SceneMaker:
     """Iterating plays the game. Every player of `setup` needs a seat, among the table's `seats`."""
 
     def __init__(self, setup: Setup, seed: int = 0, seats: int | None = None, habits: Habits = USUAL) -> None:
@@ -52,7 +52,7 @@ class Director:
     def __iter__(self) -> Iterator[Shot]:
         return self._shots
 
-    def request_foul(self, *kinds: Foul) -> None:
+    def request_foul(self, *kinds: FoulKind) -> None:
         self.game.request_foul(*kinds)
 
     def _does(self, chance: float) -> bool:
@@ -86,38 +86,41 @@ class Director:
     def _steps(self, event: Event) -> Iterator[tuple[Scene, float]]:
         """The scenes of one step of the game. The last one shows it complete."""
         before, seat, random = self._scene, self._seats[event.player], self._random
-        if event.what in (What.FOUL, What.SWEEP) and (before.glasses or before.glare):
+        if event.what in (EventKind.FOUL, EventKind.SWEEP) and (before.glasses or before.glare):
             yield (before := replace(before, glasses=(), glare=())), 1
         after, pause = self._staged(before, event.pieces), random.uniform(1.5, 4)
-        if event.what is What.ROLL:
+        if event.what is EventKind.ROLL:
             after = replace(after, dice=event.pieces.dice, rolls=before.rolls + 1)
             if self._does(self._habits.dice_out_of_view):
                 after = replace(after, dice=())
             elif self._does(self._habits.die_still_rolling):
                 yield replace(after, dice=after.dice[:1]), 1
-        elif event.what is What.MOVE and self._does(self._habits.two_stone_step):
+        elif event.what is EventKind.MOVE and self._does(self._habits.two_stone_step):
             state, colour = self._state, self._colours[event.player]
             both = fields_reached(state.current.field or 0, state.dice, state.taken_fields)
             yield replace(before, track={**before.track, colour: both}), pause
-        elif event.what is What.DRAW:
-            yield replace(before, arms=(*before.arms, Arm(seat, Spot(Where.DRAW)))), 0
-        elif event.what is What.SWAP and isinstance(event.move, moves.Swap):
+        elif event.what is EventKind.DRAW:
+            yield replace(before, arms=(*before.arms, Arm(seat, TableSpot(SpotKind.DRAW)))), 0
+        elif event.what is EventKind.SWAP and isinstance(event.move, moves.Swap):
             pile = after.seats[seat].pile
             for held in (
                 range(len(event.move.cards) - 1, 0, -1) if self._does(self._habits.one_by_one_swap) else ()
             ):
                 yield _with_seat(before, seat, replace(before.seats[seat], pile=pile[:-held])), 1
-        elif event.what is What.LAY:
+        elif event.what is EventKind.LAY:
             yield from self._laying(
                 before, seat, event.pieces.groups[event.player], event.pieces.hands[event.player]
             )
-        elif event.what is What.SWEEP:
+        elif event.what is EventKind.SWEEP:
             yield replace(after, swept=True), pause
             yield after, pause
             after = self._moving_up(after, event.state)
-        elif event.what is What.DEAL:
+        elif event.what is EventKind.DEAL:
             after = replace(after, round=event.state.round)
-        yield after, _PUZZLED_SECONDS if event.what is What.FOUL and event.foul is Foul.NO_DISCARD else pause
+        yield (
+            after,
+            _PUZZLED_SECONDS if event.what is EventKind.FOUL and event.foul is FoulKind.NO_DISCARD else pause,
+        )
 
     def _laying(
         self, scene: Scene, seat: int, groups: tuple[Cards, ...], hand: Cards
@@ -169,13 +172,13 @@ class Director:
             track={colour: (pieces.towers[name],) for name, colour in self._colours.items()},
         )
 
-    def _piled(self, old: tuple[Discard, ...], cards: tuple[Card, ...]) -> tuple[Discard, ...]:
+    def _piled(self, old: tuple[PileCard, ...], cards: tuple[Card, ...]) -> tuple[PileCard, ...]:
         if len(cards) == 1 and len(old) > 1 and old[-1].card == cards[0] != old[0].card:
             return old[-1:]  # A reshuffle leaves the top card as it lies.
         same = next(
             (n for n, (was, card) in enumerate(zip(old, cards, strict=False)) if was.card != card), len(old)
         )
-        return (*old[: min(same, len(cards))], *(Discard(card, next(self._throws)) for card in cards[same:]))
+        return (*old[: min(same, len(cards))], *(PileCard(card, next(self._throws)) for card in cards[same:]))
 
 
 def _changed(group: LaidGroup, cards: Cards) -> LaidGroup:

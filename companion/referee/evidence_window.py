@@ -11,8 +11,8 @@ from companion.referee.evidence.beliefs import Belief, certain
 from companion.referee.evidence.board import TowerRecord
 from companion.referee.evidence.cards import FollowedCard
 from companion.referee.evidence.piles import PileRecord, Top
-from companion.referee.evidence.record import Evidence, Instant, Subject, Word
-from companion.referee.evidence.sight import Span, Spell
+from companion.referee.evidence.record import Evidence, FoulAnswer, Instant, Subject
+from companion.referee.evidence.sight import HiddenSpan, Span
 from companion.referee.hypothesis import Breach, Hypothesis, seat_of
 from companion.referee.ruling import Option
 from companion.rules import moves
@@ -34,7 +34,7 @@ class Change(Protocol):
 C = TypeVar("C", bound=Change)
 
 
-class Horizon:
+class EvidenceWindow:
     """A turn that is still open at this instant must explain every change up to it.
 
     One that is `closing` must explain the earlier ones. It may also take those that only showed now or later,
@@ -59,15 +59,15 @@ class Horizon:
     def is_due(self, span: Span) -> bool:
         return span.at < self.time if self.closing else span.at <= self.time
 
-    def is_unwitnessed(self, span: Span) -> bool:
+    def predates_start(self, span: Span) -> bool:
         """It was there before the referee began to look."""
         return span.at <= self.start or span.after == -inf
 
     def admits(self, span: Span) -> bool:
         return span.after < self.time if self.closing else span.at <= self.time
 
-    def has_changed_in(self, spell: Spell) -> bool:
-        """Whether something that was seen before this instant accounts for a hand being there."""
+    def has_changed_in(self, spell: HiddenSpan) -> bool:
+        """Whether something that was seen before this instant accounts for an arm being there."""
         times = (each.time for each in reversed(self.evidence.instants) if each.time < self.time)
         return any(time <= spell.until for time in takewhile(lambda time: time > spell.since, times))
 
@@ -152,4 +152,4 @@ class Horizon:
         return []
 
     def stands(self, foul_id: int) -> bool:
-        return self.evidence.words.get(foul_id) is Word.LET_STAND
+        return self.evidence.words.get(foul_id) is FoulAnswer.LET_STAND

@@ -11,10 +11,10 @@ from companion.sim.arrangements import Pose
 from companion.sim.board_plan import BoardPlan
 from companion.sim.deck_design import DeckDesign
 from companion.sim.rows import askew, chance, lay_row
-from companion.sim.scene import Arm, Scene, Spot, Where
+from companion.sim.scene import Arm, Scene, SpotKind, TableSpot
 from companion.sim.seating import SEAT_DEPTH_MM, Seating, on_board
 from companion.sim.stones import spots_on
-from companion.sim.things import Die, FlatCard, Glare, Glass, Limb, Print, Stone, Thing
+from companion.sim.things import Die, FlatCard, Glare, Glass, OtherCard, PlacedArm, Stone, Thing
 from companion.table.layout import Field
 
 _PILE_CARDS_DRAWN = 5  # Those further down are covered.
@@ -25,7 +25,7 @@ _FINGERS_MM = 75  # From the palm to what the fingers hold.
 
 
 @dataclass(frozen=True)
-class Stage:
+class ScenePlacer:
     seating: Seating
     board: BoardPlan | None
     design: DeckDesign
@@ -55,19 +55,19 @@ class Stage:
         shift = side * _NUDGE_MM * rng.uniform(0.6, 1)
         return Pose(shift, rng.uniform(-5, 5), rng.uniform(-0.025, 0.025)).then(turned)
 
-    def locate(self, scene: Scene, spot: Spot) -> Pose:
+    def locate(self, scene: Scene, spot: TableSpot) -> Pose:
         mat = self.seating.mats[spot.seat]
         match spot.where:
-            case Where.GROUP:
+            case SpotKind.GROUP:
                 row = self._row(scene, spot.seat)
                 return row[spot.index][len(row[spot.index]) // 2].pose if spot.index < len(row) else mat.pose
-            case Where.PILE:
+            case SpotKind.PILE:
                 return self._pile_pose(scene, spot.seat)
-            case Where.SEAT:
+            case SpotKind.SEAT:
                 return mat.pose.then(Pose(mat.right - 50, SEAT_DEPTH_MM / 4))
-            case Where.DICE:
+            case SpotKind.DICE:
                 return self._dice(scene)[spot.index]
-            case Where.FIELD if self.board:
+            case SpotKind.FIELD if self.board:
                 return self._on_field(scene, self.board.track[spot.index].at)
             case _:
                 return self._draw_pose(scene)
@@ -83,7 +83,7 @@ class Stage:
             return []
         pose = self.seating.mats[seat].level_card.then(askew(chance(self.seed, seat, "level"), 2, 0.03))
         indicator = pose.then(Pose(-self.design.width - 4, (min(level, 8) - 4.5) * 8))
-        return [FlatCard(pose, Print.LEVEL_CARD), FlatCard(indicator, Print.BACK)]
+        return [FlatCard(pose, OtherCard.LEVEL_CARD), FlatCard(indicator, OtherCard.BACK)]
 
     def _pile_pose(self, scene: Scene, seat: int) -> Pose:
         if self.board:
@@ -110,7 +110,7 @@ class Stage:
         rng, draw = chance(self.seed, "middle", scene.round), self._draw_pose(scene)
         stack = [draw.then(askew(rng, 1, 0.015)) for _ in range(4)]
         if scene.draw:
-            yield from (FlatCard(pose, Print.BACK) for pose in stack[:-1])
+            yield from (FlatCard(pose, OtherCard.BACK) for pose in stack[:-1])
         if scene.skip_on_draw:
             yield FlatCard(stack[-1], SKIP)
         if self.board:
@@ -119,7 +119,7 @@ class Stage:
                 yield FlatCard(jokers.then(askew(chance(self.seed, "joker", i), 1.2, 0.02)), JOKER)
         if scene.swept:
             for i in rng.permutation(len(NUMBER_CARDS))[:16]:
-                shows: Card | Print = NUMBER_CARDS[i] if rng.random() < 0.4 else Print.BACK
+                shows: Card | OtherCard = NUMBER_CARDS[i] if rng.random() < 0.4 else OtherCard.BACK
                 yield FlatCard(draw.then(askew(rng, 14, 0.9)), shows)
 
     def _on_field(self, scene: Scene, at: tuple[float, float]) -> Pose:
@@ -166,4 +166,4 @@ class Stage:
         for i, card in enumerate(arm.holding):
             spread = Pose(0, 20 - _FINGERS_MM, 0.3 * (i - (len(arm.holding) - 1) / 2))
             yield FlatCard(palm.then(spread).then(Pose(0, -50)), card.plain)
-        yield Limb(palm, arm.seat)
+        yield PlacedArm(palm, arm.seat)

@@ -44,7 +44,7 @@ class Presenter:
         self._event_ids = count(1)
         self._borrowers = 0
         live.subscribe(self.follow)
-        self._steer()
+        self._pause_if_needed()
 
     @property
     def snapshot(self) -> LiveSnapshot:
@@ -63,7 +63,7 @@ class Presenter:
             for listener in self._listeners:
                 listener.close()
 
-    def behave(self, manner: Manner) -> None:
+    def set_manner(self, manner: Manner) -> None:
         """A guide that is switched on starts from what the manner says is explained."""
         with self._lock:
             last = self._situation
@@ -176,9 +176,9 @@ class Presenter:
     def _change(self, **changes: Any) -> None:
         with self._lock:
             self._publish(replace(self._situation, **changes), ())
-            self._steer()
+            self._pause_if_needed()
 
-    def _steer(self) -> None:
+    def _pause_if_needed(self) -> None:
         self.live.pause(self._situation.paused or self._situation.manner.levels_only)
 
     def follow(self, snapshot: LiveSnapshot) -> None:

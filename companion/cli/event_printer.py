@@ -13,7 +13,7 @@ from companion.rules.script import summary, write_move
 Facts = dict[str, str | list[str] | None]
 
 
-class Commentary:
+class EventPrinter:
     def __init__(self, *, as_json: bool) -> None:
         self.frame = ""
         # Set once nobody reads the output any more.

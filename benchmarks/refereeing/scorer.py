@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from benchmarks.refereeing.answers import CardAt, Step, true_answer
+from benchmarks.refereeing.answers import CardAt, TurnEvent, true_answer
 from benchmarks.refereeing.real_fouls import RealFouls
 from benchmarks.refereeing.tally import Tally
 from benchmarks.refereeing.turns import Matter, Turn, aligned, is_half_known, takes_agree, turns_of
@@ -11,9 +11,9 @@ from companion.referee.referee import Referee
 from companion.referee.ruling import Foul, Question
 from companion.rules import Setup, State, moves, new_game, write_move
 from companion.rules.moves import Move
-from companion.sim.director import Shot
-from companion.sim.events import TURN_ENDS, What
-from companion.sim.scene import Spot, Where
+from companion.sim.events import TURN_ENDS, EventKind
+from companion.sim.scene import SpotKind, TableSpot
+from companion.sim.scene_maker import Shot
 from companion.table.table_view import PileState, TableView
 
 # A referee that still wants a tap after so many at one rest is left alone until the next.
@@ -28,15 +28,15 @@ _MATTERS_OF_FOULS: dict[type[Move], tuple[Matter, ...]] = {
 }
 
 
-class Onlooker:
-    """Call `witness` before the referee sees a shot, `glance` after each view, and `react` at each rest."""
+class Scorer:
+    """Call `note_shot` before the referee sees a shot, `note_view` after each view, and `react` at rests."""
 
     def __init__(self, setup: Setup, referee: Referee, card_at: CardAt) -> None:
         self.tally = Tally()
         self.turn = 0
         self.narrate: Callable[[str], None] = lambda line: None
         self._setup, self._referee, self._card_at = setup, referee, card_at
-        self._steps: list[Step] = []
+        self._steps: list[TurnEvent] = []
         self._played: list[Move] = []
         self._fouls = RealFouls()
         # For each foul that was called, the last turn in which it may stand without a tap.
@@ -53,23 +53,25 @@ class Onlooker:
         self._shot: Shot | None = None
         self._named_early = False
 
-    def witness(self, shot: Shot, *, lost: bool = False) -> None:
+    def note_shot(self, shot: Shot, *, lost: bool = False) -> None:
         self._shot = shot
-        self._fouls.witness(shot, self.turn, self._referee.ruling.state, lost=lost)
+        self._fouls.note_shot(shot, self.turn, self._referee.ruling.state, lost=lost)
         if lost:
             self._gaps.add(self.turn)
         if event := shot.event:
-            if event.what is What.SKIP_SPENT and self._unseen_skip is not None:
+            if event.what is EventKind.SKIP_SPENT and self._unseen_skip is not None:
                 self._traceless.add(self._unseen_skip)
-            self._unseen_skip = self.turn if event.what is What.SKIP and (lost or not shot.seconds) else None
-            self._steps.append(Step(self.turn, event))
-            if event.move and event.what is not What.FOUL:
+            self._unseen_skip = (
+                self.turn if event.what is EventKind.SKIP and (lost or not shot.seconds) else None
+            )
+            self._steps.append(TurnEvent(self.turn, event))
+            if event.move and event.what is not EventKind.FOUL:
                 self._played.append(event.move)
             self.turn += event.what in TURN_ENDS
 
-    def glance(self, view: TableView) -> None:
+    def note_view(self, view: TableView) -> None:
         if self._steps:
-            self._fouls.glance(view, self._steps[-1].event.state, self.turn)
+            self._fouls.note_view(view, self._steps[-1].event.state, self.turn)
             self._listen()
 
     def time_view(self, seconds: float) -> None:
@@ -150,16 +152,20 @@ class Onlooker:
         covers = {*shot.scene.glasses, *shot.scene.glare, *(arm.over for arm in shot.scene.arms)}
         if shot.event is None:
             return
-        if event.what is What.ROLL and shot.scene.dice and all(s.where is not Where.DICE for s in covers):
+        if (
+            event.what is EventKind.ROLL
+            and shot.scene.dice
+            and all(s.where is not SpotKind.DICE for s in covers)
+        ):
             self._in_plain_view.add((turn, Matter.DICE))
         is_clear = view.discards[shot.seat].state is not PileState.UNKNOWN
         # Of two cards discarded at once, the lower is never seen.
         is_single = isinstance(event.move, moves.Discard) and len(event.move.cards) == 1
         if (
-            event.what is What.DISCARD
+            event.what is EventKind.DISCARD
             and is_single
             and is_clear
-            and Spot(Where.PILE, shot.seat) not in covers
+            and TableSpot(SpotKind.PILE, shot.seat) not in covers
         ):
             self._in_plain_view.add((turn, Matter.DISCARD))
 

@@ -13,7 +13,7 @@ from companion.wording.language import _
 from companion.wording.table_setup import board_lost
 
 
-class StoneLesson(CameraTrial):
+class StoneTeaching(CameraTrial):
     def __init__(self, services: Services) -> None:
         super().__init__(services, self._learn)
         self._services, self._colour = services, ""
