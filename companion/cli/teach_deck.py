@@ -98,6 +98,11 @@ def command(
     click.echo(f"{verb} {deck.name}: 1-{deck.highest} in {', '.join(deck.colours)}. Use it with --deck.")
     if len(deck.colours) < len(COLOURS) and (deck.highest, copies) == (HIGHEST, 1):
         click.echo(f"A Level 8 deck has {len(COLOURS)} colours. Is a photo missing?")
+    if deck.highest < HIGHEST:
+        click.echo(
+            f"A Level 8 deck runs to {HIGHEST}. If a number is missing from every photo,"
+            " the cards above it may have the wrong names: teach the deck again."
+        )
     return Status.DONE
 
 

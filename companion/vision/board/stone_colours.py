@@ -21,6 +21,7 @@ _UNKNOWN_COST = 9.0
 _ALIKE = 3.0  # Stones of one player differ by less than this many times the usual error.
 _SAME = 1.5  # No two players could tell stones apart that differ by less.
 _HUE_ERROR = 3.5
+_SHEEN = 0.2  # Of the board's white: what a see-through stone reflects of its own.
 
 
 def name_colours(
@@ -43,6 +44,16 @@ def name_colours(
                 names[best] if choice is not None or costs[stone, best] < _UNKNOWN_COST / 2 else None
             )
     return named
+
+
+def name_as_filter(stone: ArrayLike, beneath: ArrayLike, names: Sequence[str]) -> str | None:
+    """The colour of a see-through stone that looks so on this print. None if it is too bright for one."""
+    look, field = np.asarray(stone, float), np.asarray(beneath, float)
+    if (look > field + _SHEEN).any():
+        return None
+    passed = look / (field + _SHEEN / 4)
+    paint = passed / max(1.0, passed.max())
+    return min(names, key=lambda name: _cost(paint, name, {}))
 
 
 def are_alike(stones: Sequence[ArrayLike], very: bool = False) -> bool:

@@ -44,6 +44,7 @@ class FoundStone:
     radius: float
     chance: float
     bgr: Floats  # Of its top, as shares of the board's white.
+    beneath: Floats  # The same of the print that its top covers.
     is_plain: bool  # Its whole top has changed, and is of one paint.
 
 
@@ -164,7 +165,7 @@ def _measured(pair: Picture, top: Points, foot: Points, radius: float, chance: f
     # The median shrugs off a highlight, and print that shows through.
     bgr = np.asarray(np.median(pixels, axis=0), np.float32)
     is_plain = np.abs(pixels - bgr).max() < _PLAIN
-    return FoundStone(top, foot, radius, chance, bgr, bool(is_plain))
+    return FoundStone(top, foot, radius, chance, bgr, np.median(taught, axis=0), bool(is_plain))
 
 
 def _pixels_within(picture: Picture, middle: Points, radius: float) -> Floats:

@@ -18,7 +18,7 @@ from companion.vision.board.field_pictures import FieldPictures
 from companion.vision.board.light import Picture
 from companion.vision.board.located import LocatedTable
 from companion.vision.board.resample import Box
-from companion.vision.board.stone_colours import are_alike, name_colours
+from companion.vision.board.stone_colours import are_alike, name_as_filter, name_colours
 from companion.vision.board.stone_finder import (
     LIKELY,
     SMALLEST_STONE_PX,
@@ -33,6 +33,8 @@ from companion.vision.board.stone_stages import draw_stages
 _OVERHANG_PX = 0.45 * FIELD_RADIUS_PX  # A stone whose foot is farther outside every field stands beside them.
 _LIKE_SIZE = 1.3  # A slanting view changes sizes by this much.
 _LEANING_RADII = 1.5  # A change this near a field's middle may be a tower that stands on it.
+
+_Named = tuple[int, FoundStone, str | None]
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,7 @@ class StoneReader:
         learned[colour] = StoneColour(colour, (blue, green, red))
         self._profile = structs.replace(self._profile, stone_colours=tuple(learned.values()))
 
-    def _named(self, colours: Sequence[str] | None) -> list[tuple[int, FoundStone, str | None]]:
+    def _named(self, colours: Sequence[str] | None) -> list[_Named]:
         """Each stone with its field and colour, likeliest first."""
         if strange := set(colours or ()) - set(STONE_COLOURS):
             raise BadInputError(
@@ -144,7 +146,8 @@ class StoneReader:
             list(dict.fromkeys(colours or STONE_COLOURS)),
             {colour.name: colour.bgr for colour in self._profile.stone_colours},
         )
-        return [(field, stone, name) for (field, stone), name in zip(placed, names, strict=True)]
+        named = [(field, stone, name) for (field, stone), name in zip(placed, names, strict=True)]
+        return _without_tinted(named, len(self._profile.places.track), colours or ())
 
     def _update(
         self, located: LocatedTable, changed: Sequence[Box] | None, dice: Sequence[SeenDie] = ()
@@ -183,6 +186,23 @@ class StoneReader:
         for number, stones in standing.items():
             area = 4 * np.count_nonzero(np.linalg.norm(unknown - middles[number], axis=1) < radii[number])
             self._seen[number] = _Seen(tuple(stones), bool(area > SMALLEST_STONE_PX))
+
+
+def _without_tinted(named: list[_Named], track_fields: int, colours: Sequence[str]) -> list[_Named]:
+    """A yellow see-through stone on a blue field looks green. So a stone loses its name if that colour can
+    do without it, while another colour lacks just such a stone and would look so there."""
+    counts = Counter((name, field < track_fields) for field, _, name in named if name)
+    in_play = sorted({*colours, *(name for name, _ in counts)})
+
+    def is_tinted(on_track: bool, stone: FoundStone, name: str) -> bool:
+        is_spare = counts[name, on_track] > 1 or not (name in colours or counts[name, not on_track])
+        other = name_as_filter(stone.bgr, stone.beneath, in_play) if is_spare else None
+        return other is not None and not counts[other, on_track]
+
+    return [
+        (field, stone, None if name and is_tinted(field < track_fields, stone, name) else name)
+        for field, stone, name in named
+    ]
 
 
 def _is_twin(thing: FoundStone, stone: FoundStone) -> bool:

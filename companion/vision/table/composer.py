@@ -13,6 +13,7 @@ from companion.vision.table.lying_cards import Cluster, LyingCards
 from companion.vision.table.overview import Overview
 from companion.vision.table.piles import PileArea, share_out
 from companion.vision.table.seats import Seats
+from companion.vision.table.stray_piles import StrayPiles
 
 _TOUCH_MM = 9  # Covers stop a little short of the cards that they touch.
 _COVER_RIM_MM = 3  # The error of a cover's outline, so that all of an arm is blanked in pictures.
@@ -27,6 +28,7 @@ class ViewComposer:
         self._draw, self._jokers = (
             PileArea(exact=True) if pile else None for pile in (places.draw, places.jokers)
         )
+        self._strays = StrayPiles()
         self._seat_views: tuple[SeatView, ...] = ()
 
     def compose(
@@ -66,16 +68,25 @@ class ViewComposer:
         )
         piles = self._follow_piles(overview, seats)
         on_piles = share_out(piles, free, seats)
+        owners = {c: seats.owner(c, self._seat_views) for c in free if c not in on_piles.values()}
+        hidden_seats = list(map(hides, seats.outlines))
+        wandering = [seat for seat, pile in enumerate(self._discards) if pile.lane]
+        on_piles |= self._strays.find(
+            {seat: on_piles.get(seat) for seat in wandering},
+            {seat: [c for c, owner in owners.items() if owner == seat] for seat in wandering},
+            hidden_seats,
+            seats.px_per_mm,
+        )
+        owners = {c: owner for c, owner in owners.items() if c not in on_piles.values()}
         pile_views = [
             PileView(outline=disc(pile.spot, 1))
             if located.board_lost and located.on_board(pile.spot)
             else pile.view(on_piles.get(index), overview, hides, number)
             for index, pile in enumerate(piles)
         ]
-        owners = {c: seats.owner(c, self._seat_views) for c in free if c not in on_piles.values()}
         self._seat_views = tuple(
-            seats.view(seat, [cluster for cluster, owner in owners.items() if owner == seat], hides(outline))
-            for seat, outline in enumerate(seats.outlines)
+            seats.view(seat, [cluster for cluster, owner in owners.items() if owner == seat], is_hidden)
+            for seat, is_hidden in enumerate(hidden_seats)
         )
         fields, levels = (tuple(disc(f.at, f.radius) for f in row) for row in (places.track, places.levels))
         if stones is not None:
