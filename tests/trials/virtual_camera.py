@@ -1,6 +1,6 @@
 """Runs the Pi back end on the real picamera2 and libcamera's virtual camera, in a Debian 13 root.
 
-It rewrites libcamera's list of virtual cameras: use a throw-away root. docs/hardware.md has the set-up.
+It rewrites libcamera's list of virtual cameras: use a throw-away root. See docs/development.md.
 The virtual camera has one NV12 stream and no controls, so modes, the small stream and holding stay untried.
 """
 
