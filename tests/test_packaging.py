@@ -1,12 +1,16 @@
-"""What pip installs carries the models and profiles, and works away from the checkout."""
+"""What pip installs is whole, holds nothing that only tests need, and works away from the checkout."""
 
+import ast
 import json
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
+
+from companion.cli.main import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 OFFLINE = ("--quiet", "--no-deps", "--no-build-isolation", "--no-index")
@@ -22,6 +26,22 @@ def pip(*arguments):
     run(sys.executable, "-m", "pip", "--disable-pip-version-check", *arguments)
 
 
+@cache
+def used_modules():
+    """Those that a command imports, at once or late, and the one that Piper is started with."""
+    waiting = [f"companion.cli.{name}" for name in ("main", *COMMANDS)]
+    found = {Path("companion/voice/piper_site/sitecustomize.py")}
+    while waiting:
+        stem = Path(*waiting.pop().split("."))
+        for path in {stem.with_suffix(".py"), stem / "__init__.py"} - found:
+            if (ROOT / path).is_file():
+                found.add(path)
+                for node in ast.walk(ast.parse((ROOT / path).read_bytes())):
+                    if isinstance(node, ast.ImportFrom) and node.module.startswith("companion"):
+                        waiting += [node.module, *(f"{node.module}.{each.name}" for each in node.names)]
+    return {path for path in found if path.stem != "__init__"}
+
+
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_an_installed_copy_is_whole_and_works_from_any_folder(origin, tmp_path):
@@ -34,8 +54,14 @@ def test_an_installed_copy_is_whole_and_works_from_any_folder(origin, tmp_path):
     shipped = run(
         "git", "ls-tree", "-r", "--name-only", "HEAD", "calibration", "companion", "models", cwd=ROOT
     )
-    expected = [site / "companion" / name.removeprefix("companion/") for name in shipped.splitlines()]
-    assert [path for path in expected if not path.is_file()] == []
+    wanted = {
+        Path("companion", name.removeprefix("companion/"))
+        for name in shipped.splitlines()
+        if not name.endswith((".py", ".po"))
+    }
+    installed = {path.relative_to(site) for path in (site / "companion").rglob("*") if path.is_file()}
+    assert {path for path in installed if path.suffix != ".py"} == wanted
+    assert {path for path in installed if path.suffix == ".py" and path.stem != "__init__"} == used_modules()
     assert {path.name for path in site.iterdir() if path.suffix != ".dist-info"} == {"bin", "companion"}
 
     elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from companion.cli.display import show_window
 from companion.cli.share import share_option, sharing_screen
 from companion.cli.status import Status
 from companion.rules.editions import EDITIONS
@@ -42,14 +43,13 @@ def command(edition: str, players: int, seed: int, fullscreen: bool, share: List
 def running_demo(
     edition: str, players: int, seed: int, fullscreen: bool = False, share: ListenAddress | None = None
 ) -> Iterator[tuple["Touchscreen", "DemoCamera"]]:
-    from companion.cli.play import show_window
     from companion.store.settings import Settings, load_settings
 
     own = load_settings().settings
     settings = Settings(
         language=own.language, rotation=own.rotation, sound=own.sound, speech=own.speech, gentle=own.gentle
     )
-    show_window(settings, WINDOW, fullscreen)
+    show_window(settings.rotation, WINDOW, fullscreen)
 
     from companion.cli.demo_camera import DemoCamera
     from companion.rules import Action

@@ -1,6 +1,7 @@
 """Finds the screen. Left to itself, Kivy would run unseen where there is none."""
 
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -32,3 +33,12 @@ def connected_screen() -> str | None:
             if (connector / "status").read_text().strip() == "connected":
                 return f"{connector.name.partition('-')[2]}, {(connector / 'modes').read_text().split()[0]}"
     return None
+
+
+def show_window(rotation: int, size: tuple[int, int], fullscreen: bool) -> None:
+    from companion.ui.window import open_window
+
+    if "kivy.core.window" in sys.modules:
+        return  # The demo and the owner's screens take turns in one window.
+    display = find_display()
+    open_window(display and display.driver, size, fullscreen=fullscreen, rotation=rotation)

@@ -1,7 +1,6 @@
 """level8 play: the touchscreen."""
 
 import os
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from companion.cli.display import show_window
 from companion.cli.screen_switch import ScreenSwitch
 from companion.cli.share import share_option, sharing_screen
 from companion.cli.status import Status
@@ -16,7 +16,6 @@ from companion.errors import BadInputError
 from companion.web.addresses import ListenAddress
 
 if TYPE_CHECKING:
-    from companion.store.settings import Settings
     from companion.ui.app import Touchscreen
     from companion.ui.equipment import Equipment
 
@@ -95,7 +94,7 @@ def running_play(
     asked = None if level is None else parse_level(level)
     first_start = is_first_start()
     equipment, notices = _open_equipment(camera, deck, table, fullscreen)
-    show_window(equipment.settings, DESKTOP_SIZE, fullscreen)
+    show_window(equipment.settings.rotation, DESKTOP_SIZE, fullscreen)
 
     from companion.ui.app import Touchscreen
     from companion.ui.models.background import ignore
@@ -120,16 +119,6 @@ def running_play(
             screen.notify(notice)
         screen.services.jobs.on_disk(partial(damaged_models, MODELS), checked, ignore)
         yield screen
-
-
-def show_window(settings: "Settings", size: tuple[int, int], fullscreen: bool) -> None:
-    from companion.cli.display import find_display
-    from companion.ui.window import open_window
-
-    if "kivy.core.window" in sys.modules:
-        return  # The demo and the owner's screens take turns in one window.
-    display = find_display()
-    open_window(display and display.driver, size, fullscreen=fullscreen, rotation=settings.rotation)
 
 
 def _open_equipment(

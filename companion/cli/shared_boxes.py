@@ -10,7 +10,7 @@ import click
 from companion.camera.protocol import Picture
 from companion.errors import BadInputError
 from companion.rules import Setup
-from companion.rules.editions import SIDES, LevelList, Standing
+from companion.rules.editions import SIDES, LevelList
 from companion.store.profiles import update_deck
 from companion.store.settings import Settings
 from companion.table.deck import DeckProfile
@@ -38,11 +38,7 @@ class ScreenBox:
     @property
     def sides(self) -> Sequence[LevelList]:
         preferences = self._services.preferences
-        listed = (preferences.listed_levels(preferences.box.edition, side) for side in SIDES)
-        return [
-            tuple(each.level if each.standing is Standing.CONFIRMED else None for each in side)
-            for side in listed
-        ]
+        return preferences.known_levels(preferences.box.edition)
 
     @property
     def phone_hints(self) -> bool:

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from companion.presenter import events
 from companion.presenter.events import Event
+from companion.presenter.fields import reach_text
 from companion.presenter.hints import foul_words
 from companion.presenter.situation import Situation
 from companion.table.table_view import Advice
 from companion.wording import picture
-from companion.wording.actions import action_name
 from companion.wording.cards import one_of
 from companion.wording.language import _
 from companion.wording.moves import advance_text, move_text
@@ -41,7 +41,7 @@ def _of_play(event: Event) -> str | None:
         case events.TurnBegan(player):
             text = _("{name}, your turn").format(name=player)
         case events.DiceRolled(_player, _dice, reached):
-            text = one_of(f"{each.steps}: {action_name(each.action)}" for each in reached)
+            text = one_of(map(reach_text, reached))
         case events.LevelLaid(player):
             text = _("{name} has laid the level.").format(name=player)
         case events.SkipPlayed(player, target):

@@ -41,6 +41,12 @@ def misplaced_view(state: State, player: str, wrong: int, fields: Iterable[int])
     return track_view(moved, reaches_of(name_fields(state, wrong, fields)), wrong)
 
 
+def reach_text(reached: Reach, step: Step = Step.MOVE) -> str:
+    """An action that is named on a `choice` field has no steps."""
+    name = action_name(reached.action)
+    return f"{reached.steps}: {name}" if step is Step.MOVE else name
+
+
 def field_view(reached: Reach) -> FieldView:
     action = reached.action
     return FieldView(reached.field, reached.steps, action, action_name(action), action_text(action))

@@ -47,7 +47,6 @@ def game_view(situation: Situation) -> GameView | None:
         levels_only=levels_only,
         gentle=situation.manner.gentle,
         can_undo=snapshot.can_undo,
-        can_redo=snapshot.can_redo,
     )
 
 

@@ -42,11 +42,7 @@ def repair_hint(
     level: Level | None, groups: Sequence[Sequence[Card | None]], joker_groups: bool = True
 ) -> str:
     """Empty if the level or a card is unknown."""
-    read = tuple(tuple(card for card in cards if card and _is_known(card)) for cards in groups)
+    read = tuple(tuple(card for card in cards if card and not card.is_half_known) for cards in groups)
     if level is None or sum(map(len, read)) < sum(map(len, groups)):
         return ""
     return repair_text(_smallest_repair(level, read, joker_groups=joker_groups))
-
-
-def _is_known(card: Card) -> bool:
-    return not card.is_number or bool(card.colour and card.number)

@@ -63,7 +63,6 @@ def _wreath() -> str:
 
 
 _CAMERA = "frame 2 6.5 20 14 3; block 8 3.5 8 4 1.5; ring 12 13.5 3.6"
-_SPEAKER = "fill 2.5 9 7 9 12.5 4 12.5 20 7 15 2.5 15"
 _QUESTION = "arc 12 8.5 4.5 180 410; line 14.9 12 12 14.2 12 15.6; disc 12 20 1.6"
 _TRAY = "line 4 15 4 20 20 20 20 15"
 
@@ -73,7 +72,6 @@ ICONS = {
     "home": "line 3 12 12 3.5 21 12; line 5.5 10.5 5.5 20.5 18.5 20.5 18.5 10.5; block 10 14 4 7 1",
     "play": "fill 7 4 20 12 7 20; line 7 4 20 12 7 20 7 4",
     "pause": "block 5 4 5 16 1.5; block 14 4 5 16 1.5",
-    "fast": "fill 2.5 5 12.5 12 2.5 19; fill 12 5 22 12 12 19",
     "plus": "line 12 5 12 19; line 5 12 19 12",
     "minus": "line 5 12 19 12",
     "tick": "line 4 13 9.5 18.5 20 6.5",
@@ -96,8 +94,6 @@ ICONS = {
     "bin": "line 4 6.5 20 6.5; line 9.5 6 9.5 3.5 14.5 3.5 14.5 6; line 6 7 7 20.5 17 20.5 18 7",
     "pencil": "line 3.5 20.5 4.7 15 16.2 3.5 20.5 7.8 9 19.3 3.5 20.5; line 13.5 6.5 17.5 10.5",
     "person": "disc 12 7.5 4.5; block 4 14 16 14 7; -block 0 22 24 8 0",
-    "sound": f"{_SPEAKER}; arc 12 12 5 -40 40; arc 12 12 9.5 -45 45",
-    "mute": f"{_SPEAKER}; line 16 9 22 15; line 22 9 16 15",
     "power": "arc 12 13 8.3 -55 235; line 12 2.5 12 11.5",
     "globe": "ring 12 12 9.3; line 3 12 21 12; arc 4.3 12 12 -49 49; arc 19.7 12 12 131 229",
     "backspace": "line 8 5 22 5 22 19 8 19 2 12 8 5; line 12 9.5 17 14.5; line 17 9.5 12 14.5",

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from companion.presenter.commands import JudgeNow, RollForMe, playing
-from companion.presenter.fields import reach
+from companion.presenter.fields import reach, reach_text
 from companion.presenter.views import Form, Offer
 from companion.referee.ruling import Ruling
 from companion.rules import LegalMoves, State, Step, legal_moves, moves
-from companion.wording.actions import action_name, action_text, step_text
+from companion.wording.actions import action_text, step_text
 from companion.wording.language import _
 from companion.wording.moves import move_text
 
@@ -41,9 +41,7 @@ def _offers(ruling: Ruling, revision: int) -> tuple[Offer, ...]:
 def _fields(state: State, legal: LegalMoves, revision: int) -> tuple[Offer, ...]:
     return tuple(
         Offer(
-            f"{each.steps}: {action_name(each.action)}"
-            if state.step is Step.MOVE
-            else action_name(each.action),
+            reach_text(each, state.step),
             each.action.value,
             playing(revision, move),
             detail=action_text(each.action),

@@ -43,9 +43,7 @@ def group_views(state: State, laying: Laying | None = None) -> tuple[GroupView, 
     """Those of a level that is being laid come first."""
     colours, takes = stone_colours(state), accepted_cards(state)
     laid = (
-        GroupView(
-            p.name, colours[p.name], n, group.in_order, accepts_text(group), takes[p.name, n], group.kind
-        )
+        GroupView(p.name, colours[p.name], n, group.in_order, accepts_text(group), takes[p.name, n])
         for p in state.players
         for n, group in enumerate(p.groups)
     )

@@ -7,7 +7,7 @@ from msgspec import Struct
 from companion.presenter.commands import Command
 from companion.presenter.events import Event
 from companion.rules.cards import Card
-from companion.rules.levels import Kind, Level
+from companion.rules.levels import Level
 from companion.rules.state import State
 from companion.rules.track import Action
 
@@ -69,7 +69,7 @@ class PlayerView(Struct, frozen=True):
 
 
 class GroupView(Struct, frozen=True):
-    """`number` counts the owner's groups from 0. It and `kind` are None while a group is being laid."""
+    """`number` counts the owner's groups from 0. It is None while a group is being laid."""
 
     owner: str
     colour: str
@@ -77,7 +77,6 @@ class GroupView(Struct, frozen=True):
     cards: tuple[Card | None, ...]
     accepts: str = ""
     takes: tuple[Card, ...] = ()
-    kind: Kind | None = None
 
 
 class FieldView(Struct, frozen=True):
@@ -217,7 +216,6 @@ class GameView(Struct, frozen=True):
     levels_only: bool
     gentle: bool
     can_undo: bool
-    can_redo: bool
 
 
 class Update(Struct, frozen=True):

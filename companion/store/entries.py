@@ -9,7 +9,7 @@ from companion.rules import moves, refusals
 from companion.rules.engine import apply
 from companion.rules.faults import Refusal
 from companion.rules.script import parse_move, write_move
-from companion.rules.state import State
+from companion.rules.state import RoundResult, State
 
 
 class Entry(Struct, frozen=True):
@@ -34,6 +34,12 @@ class Entry(Struct, frozen=True):
             return None
         laid = (each.name for each in result.advances if each.after > each.before and each.name != result.out)
         return moves.EndRound(result.out, tuple(sorted(laid)))
+
+
+def round_results(entries: Sequence[Entry]) -> list[RoundResult]:
+    """How each round ended."""
+    results = (entry.state.last_round for entry in entries)
+    return list({result.round: result for result in results if result}.values())
 
 
 def entries_of(state: State, played: Sequence[moves.Move | str]) -> list[Entry] | Refusal:

@@ -13,7 +13,7 @@ from companion.rules.moves import Move
 from companion.rules.script import write_header, write_move
 from companion.rules.setup import Setup
 from companion.rules.state import RoundResult, State
-from companion.store.entries import Entry
+from companion.store.entries import Entry, round_results
 from companion.store.history import History
 
 
@@ -52,9 +52,7 @@ class Snapshot(Struct, frozen=True):
 
     @property
     def rounds(self) -> list[RoundResult]:
-        """How each round ended."""
-        results = (entry.state.last_round for entry in self.entries)
-        return list({result.round: result for result in results if result}.values())
+        return round_results(self.entries)
 
 
 class Outcome(Struct, frozen=True):

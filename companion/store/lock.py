@@ -28,8 +28,8 @@ def only_copy() -> Iterator[Callable[[], bool]]:
     except OSError as error:
         raise StorageError(f"cannot use the folder {home}: {describe(error)}") from error
     try:
-        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as bell:
-            bell.setblocking(False)
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as receiver:
+            receiver.setblocking(False)
             # An abstract address, which only Linux has, is no file: it too needs no space and is never left.
             folder = os.fstat(descriptor)
             address = f"\0level8-{folder.st_dev}-{folder.st_ino}"
@@ -37,19 +37,19 @@ def only_copy() -> Iterator[Callable[[], bool]]:
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 with suppress(OSError):
-                    bell.sendto(b"!", address)
+                    receiver.sendto(b"!", address)
                 raise AlreadyRunningError(
                     "another copy is running already; use that one, or close it first"
                 ) from None
             with suppress(OSError):
-                bell.bind(address)
-            yield lambda: _has_rung(bell)
+                receiver.bind(address)
+            yield lambda: _has_received(receiver)
     finally:
         os.close(descriptor)
 
 
-def _has_rung(bell: socket.socket) -> bool:
+def _has_received(receiver: socket.socket) -> bool:
     try:
-        return bool(bell.recv(1))
+        return bool(receiver.recv(1))
     except BlockingIOError:
         return False

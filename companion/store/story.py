@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from companion.rules.state import RoundResult, State
-from companion.store.entries import Entry
+from companion.store.entries import Entry, round_results
 
 
 class PlayerClimb(Struct, frozen=True):
@@ -31,8 +31,7 @@ class Story(Struct, frozen=True):
 
 
 def story_of(state: State, entries: Sequence[Entry]) -> Story:
-    results = (entry.state.last_round for entry in entries)
-    rounds = tuple({result.round: result for result in results if result}.values())
+    rounds = tuple(round_results(entries))
     colours = {each.name: each.colour for each in state.setup.players}
     colours |= {each.name: each.colour for entry in entries for each in entry.state.players}
     climbs = []

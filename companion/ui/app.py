@@ -46,7 +46,7 @@ class _ErrorHandler(ExceptionHandler):
         return self.screen.handle_exception(exception) if self.screen else int(ExceptionManager.RAISE)
 
 
-_rescue = _ErrorHandler()
+_error_handler = _ErrorHandler()
 
 
 class Touchscreen:
@@ -91,13 +91,13 @@ class Touchscreen:
         self.live.unmirror(self._equipment.settings.mirrored_camera == self._equipment.camera_name)
         self.live.use_camera(self._equipment.camera)
         self.services.game.resume()
-        _rescue.screen = self
+        _error_handler.screen = self
         Window.set_title(TITLE)
         Window.add_widget(self.shell)
         return self
 
     def __exit__(self, *_: object) -> None:
-        _rescue.screen = None
+        _error_handler.screen = None
         Window.remove_widget(self.shell)
         self.shell.dispose()
         self._collector.close()
@@ -110,11 +110,11 @@ class Touchscreen:
         """Returns when the program is closed by touch, by the window's button, or by SIGTERM."""
         signal.signal(signal.SIGTERM, lambda *_: Clock.schedule_once(lambda _seconds: stopTouchApp()))
         Window.bind(on_flip=self._first_shown)
-        ExceptionManager.add_handler(_rescue)
+        ExceptionManager.add_handler(_error_handler)
         try:
             runTouchApp()
         finally:
-            ExceptionManager.remove_handler(_rescue)
+            ExceptionManager.remove_handler(_error_handler)
 
     def notify(self, text: str) -> None:
         tell(self.shell, _("Please note"), text)

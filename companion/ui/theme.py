@@ -1,8 +1,7 @@
 """Colours and sizes. Lengths are in units: the screen is at least 800 x 480 of them, either way up."""
 
-from enum import Enum
-
 from companion.presenter.icons import SHAPES as SHAPES
+from companion.presenter.views import Mood
 
 Rgba = tuple[float, float, float, float]
 
@@ -41,17 +40,9 @@ PAINTS = {
 }
 
 
-class Tone(Enum):
-    """What a message means, with its colour and the icon that says the same."""
-
-    PLAIN = PANEL, "eye"
-    GOOD = GREEN, "tick"
-    BAD = RED, "cross"
-    DOUBT = GOLD, "question"
-
-    def __init__(self, fill: Rgba, icon: str) -> None:
-        self.fill = fill
-        self.icon = icon
+# What a notice means: its colour, and the icon that says the same.
+MOOD_FILLS = {Mood.PLAIN: PANEL, Mood.GOOD: GREEN, Mood.BAD: RED, Mood.DOUBT: GOLD}
+MOOD_ICONS = {Mood.PLAIN: "eye", Mood.GOOD: "tick", Mood.BAD: "cross", Mood.DOUBT: "question"}
 
 
 LONG_SIDE, SHORT_SIDE = 800, 480

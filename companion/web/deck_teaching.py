@@ -20,16 +20,16 @@ class DeckTeaching:
     def __init__(self, box: SharedBox, photo_jobs: Jobs) -> None:
         self._box, self._photo_jobs = box, photo_jobs
         # Learning takes a minute, in which other phones' photos should not have to wait.
-        self._learning = Jobs("deck lesson")
+        self._learning = Jobs("deck teaching")
         self._photos: dict[Shot, KeptPhoto] = {}
-        self._lesson: TeachingResult | None = None
+        self._result: TeachingResult | None = None
         self._busy = False
 
     def close(self) -> None:
         self._learning.close()
 
     def json(self) -> Json:
-        lesson = self._lesson
+        result = self._result
         shots = [
             {
                 "key": str(shot),
@@ -45,8 +45,8 @@ class DeckTeaching:
             "shots": shots,
             "ready": deck_photos.has_every_colour(self._photos),
             "busy": self._busy,
-            "notice": lesson and _outcome(lesson),
-            "learned": bool(lesson and lesson.deck),
+            "notice": result and _outcome(result),
+            "learned": bool(result and result.deck),
         }
 
     async def add(self, shot: Shot, content: bytes) -> Json:
@@ -55,7 +55,7 @@ class DeckTeaching:
         if isinstance(photo, DeckFlaw):
             raise BadInputError(deck_photos.shot_flaw_text(photo))
         self._refuse_if_busy()
-        self._photos[shot], self._lesson = photo, None
+        self._photos[shot], self._result = photo, None
         doubted = deck_photos.doubt_about(shot, self._photos)
         return {"next": str(shot if doubted else deck_photos.shot_after(shot, self._photos))}
 
@@ -65,27 +65,27 @@ class DeckTeaching:
             raise BadInputError(_("Take a photo of each colour first."))
         photos, self._busy = list(self._photos.values()), True
         try:
-            self._lesson = await self._learning.run(lambda: deck_photos.learn_deck(photos))
+            self._result = await self._learning.run(lambda: deck_photos.learn_deck(photos))
         finally:
             self._busy = False
-        return {"next": next((flaw.photo for flaw in self._lesson.flaws), None)}
+        return {"next": next((flaw.photo for flaw in self._result.flaws), None)}
 
     async def keep(self) -> Json:
-        lesson, self._lesson = self._lesson, None
-        if lesson is None or lesson.deck is None:
-            self._lesson = lesson
+        result, self._result = self._result, None
+        if result is None or result.deck is None:
+            self._result = result
             raise BadInputError(_("No deck has been learned yet."))
         try:
-            await asyncio.wrap_future(self._box.keep_deck(lesson.deck))
+            await asyncio.wrap_future(self._box.keep_deck(result.deck))
         except BadInputError:
-            self._lesson = lesson
+            self._result = result
             raise
         self._photos = {}
         return {}
 
     def _doubt(self, shot: Shot) -> str | None:
         """What is wrong with a photo that was kept."""
-        flaws = (flaw for flaw in (self._lesson.flaws if self._lesson else ()) if flaw.photo == str(shot))
+        flaws = (flaw for flaw in (self._result.flaws if self._result else ()) if flaw.photo == str(shot))
         if flaw := next(flaws, None):
             return deck_photos.shot_flaw_text(flaw)
         return deck_photos.doubt_about(shot, self._photos)
@@ -95,9 +95,9 @@ class DeckTeaching:
             raise BadInputError(_("The deck is being learned. Wait a moment."))
 
 
-def _outcome(lesson: TeachingResult) -> Notice:
-    if lesson.flaws or lesson.deck is None:
-        return Notice("", " ".join(map(deck_photos.shot_flaw_text, lesson.flaws[:3])), Mood.DOUBT, "warning")
-    colours = all_of(map(colour_name, lesson.deck.colours))
-    text = _("Learned: 1 to {highest} in {colours}.").format(highest=lesson.deck.highest, colours=colours)
+def _outcome(result: TeachingResult) -> Notice:
+    if result.flaws or result.deck is None:
+        return Notice("", " ".join(map(deck_photos.shot_flaw_text, result.flaws[:3])), Mood.DOUBT, "warning")
+    colours = all_of(map(colour_name, result.deck.colours))
+    text = _("Learned: 1 to {highest} in {colours}.").format(highest=result.deck.highest, colours=colours)
     return Notice("", text, Mood.GOOD)

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from companion.presenter.icons import GRID, ICONS
 from companion.resources import HEADING_FONT
 from companion.table.symbols import STROKE
+from companion.web.roles import Role
 
 STATIC = Path(__file__).parent / "static"
-_TYPES = {".css": "text/css", ".html": "text/html", ".js": "text/javascript", ".ttf": "font/ttf"}
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".ttf": "font/ttf"}
 
 
 class PageFile(NamedTuple):
@@ -23,6 +24,8 @@ def page_files() -> dict[str, PageFile]:
     """By their path. A request only ever looks a name up here, and never reaches the disk."""
     paths = [*(path for path in STATIC.iterdir() if path.suffix in _TYPES), HEADING_FONT]
     files = {path.name: PageFile(path.read_bytes(), _TYPES[path.suffix]) for path in paths}
+    page = (STATIC / "page.html").read_text(encoding="utf-8")
+    files |= {f"{role}.html": PageFile(page.format(role=role).encode(), "text/html") for role in Role}
     signs = {f"signs/{name.replace(' ', '-')}.svg": _svg(strokes) for name, strokes in ICONS.items()}
     return files | {name: PageFile(svg.encode(), "image/svg+xml") for name, svg in signs.items()}
 

@@ -20,8 +20,8 @@ def game_json(game: GameView, role: Role) -> Json:
         return [offer_json(offer) for offer in offers] if role is Role.PHONE else []
 
     foul, question, ended, setup = game.foul, game.question, game.round_end, game.state.setup
-    by_hand = role is Role.PHONE and not game.camera_leads
-    adding = by_hand and any(offer.form is Form.ADD for offer in game.offers)
+    by_touch = role is Role.PHONE and not game.camera_leads
+    adding = by_touch and any(offer.form is Form.ADD for offer in game.offers)
     return {
         "revision": game.revision,
         "scene": game.scene,
@@ -31,7 +31,7 @@ def game_json(game: GameView, role: Role) -> Json:
         "players": [_player(each) for each in game.players],
         "groups": [_group(each, game.revision if adding else None) for each in game.groups],
         "track": _track(game.track),
-        "offers": offered(game.offers if by_hand else ()),
+        "offers": offered(game.offers if by_touch else ()),
         "notice": game.notice,
         "status": game.status,
         "foul": foul

@@ -53,7 +53,7 @@ def read_hand(content: bytes, deck: DeckProfile) -> Json:
     layout = CardReader(deck).read(open_photo(content))
     read = (seen.card for group in layout.groups for seen in group.cards)
     # A grey photo gives number cards without a colour.
-    cards = [card for card in read if card and (card.colour or not card.is_number)]
+    cards = [card for card in read if card and not card.is_half_known]
     if not cards:
         raise BadInputError(_("No cards were found. Fan them out so that every number shows, in good light."))
     cards.sort(key=lambda card: (not card.is_number, card.number or 0, str(card)))

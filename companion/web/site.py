@@ -56,7 +56,7 @@ class Site:
         self._presenter, self._box, self._access = presenter, box, access
         self._feeds, self._rate = Feeds(presenter), RateLimit()
         self._photo_jobs, self._hand_jobs = Jobs("photos"), Jobs("hands")
-        self._lesson = DeckTeaching(box, self._photo_jobs)
+        self._teaching = DeckTeaching(box, self._photo_jobs)
         photos = partial(Uploads(LARGEST_PHOTO * 3 // 2).body, largest=LARGEST_PHOTO)
         commands = partial(Uploads(LARGEST_PHOTO).body, largest=LARGEST_COMMAND)
         self._actions = {
@@ -66,12 +66,12 @@ class Site:
             "needs": (commands, self._weigh_hand),
             "level-card": (photos, self._show_level_card),
             "deck/photo": (photos, self._add_deck_photo),
-            "deck/learn": (commands, lambda *_: self._lesson.learn()),
-            "deck/keep": (commands, lambda *_: self._lesson.keep()),
+            "deck/learn": (commands, lambda *_: self._teaching.learn()),
+            "deck/keep": (commands, lambda *_: self._teaching.keep()),
         }
 
     def close(self) -> None:
-        for part in (self._feeds, self._photo_jobs, self._hand_jobs, self._lesson):
+        for part in (self._feeds, self._photo_jobs, self._hand_jobs, self._teaching):
             part.close()
 
     async def answer(self, request: web.BaseRequest) -> web.StreamResponse:
@@ -124,7 +124,7 @@ class Site:
             "sides": [[level and str(level) for level in side] for side in self._box.sides],
             "hints": self._box.phone_hints,
             "levelEditor": self._box.has_level_editor,
-            "lesson": self._lesson.json(),
+            "lesson": self._teaching.json(),
         }
 
     async def _feed(self) -> Feed:
@@ -175,7 +175,7 @@ class Site:
     async def _add_deck_photo(self, request: web.BaseRequest, body: bytes) -> Json:
         if (key := request.query.get("shot", "")) not in SHOT_BY_KEY:
             raise BadInputError("a deck has no such photo")
-        return await self._lesson.add(SHOT_BY_KEY[key], body)
+        return await self._teaching.add(SHOT_BY_KEY[key], body)
 
 
 def _decoded(body: bytes, kind: type[Body]) -> Body:

@@ -35,22 +35,6 @@ def describe(flaw: LayoutFlaw) -> str:
     }[flaw.kind].format(*flaw.numbers, expected=JOKER_FIELDS)
 
 
-def how_to_mend(flaw: LayoutFlaw) -> str:
-    """On the touchscreen. Empty where `describe` says it already."""
-    match flaw.kind:
-        case LayoutFlawKind.JOKER_COUNT | LayoutFlawKind.NO_ACTION:
-            return _("Tap a field to change its action.")
-        case LayoutFlawKind.TRACK_ANTICLOCKWISE:
-            return _("Take a new picture, and tap the track clockwise.")
-        case LayoutFlawKind.FIELDS_TOO_SMALL | LayoutFlawKind.TRACK_UNSEEN:
-            return ""
-        case LayoutFlawKind.PILE_OUTSIDE:
-            return _("Drag it into the picture.")
-    if flaw.of_seating:
-        return _("Drag the corners, or change the number of seats.")
-    return _("Drag each ring onto its field, or take a new picture.")
-
-
 def taught(table: TableProfile) -> str:
     seats = len(table.places.seats)
     if not table.has_board:

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 from companion.camera.protocol import CameraError, CameraTrouble
+from companion.presenter.views import Mood
 from companion.rules import Card, parse_cards
 from companion.rules.cards import COLOURS, NUMBERS
 from companion.sim.layouts import render_level, render_sheet
@@ -21,7 +22,6 @@ from companion.sim.studio import Studio, StudioSetup
 from companion.store.profiles import DECKS, load_deck, load_table
 from companion.store.settings import Settings, load_settings, save_settings
 from companion.table.geometry import middle
-from companion.ui.theme import Tone
 from companion.vision.network import Network
 from tools.box_taps import open_set_up
 from tools.still_camera import StillCamera
@@ -48,7 +48,7 @@ def test_a_mirrored_camera_is_put_right_by_checking_the_picture(switch_on, card_
     trial = finger.shell.page.trial
     assert trial.report.mirrored
     finger.tap("Check the picture")
-    assert trial.report.message.tone is Tone.GOOD
+    assert trial.report.message.mood is Mood.GOOD
     assert load_settings().settings.mirrored_camera is not None
 
 
@@ -88,7 +88,7 @@ def test_the_board_is_taught_in_few_taps_and_set_up_resumes(switch_on):
     finger.tap("My stones", "white")
     finger.wait(lambda: finger.sees("Learned."))
     assert [colour.name for colour in load_table("Board game").stone_colours] == ["white"]
-    assert [colour for _at, colour in finger.shell.page.lesson.report.stones] == ["white"]
+    assert [colour for _at, colour in finger.shell.page.teaching.report.stones] == ["white"]
     finger.tap("Done", "Check the picture", "Yes, that is right")
 
     finger = switch_on(camera, load_table("Board game"))
@@ -180,7 +180,7 @@ def test_a_level_is_checked_in_a_photo_and_its_culprit_marked(switch_on):
     finger.tap("Check a level")
     assert finger.sees("Not valid")
     assert finger.sees("needs a 13 between 12 and 14")
-    assert [str(card.card) for card in finger.shell.page.seen.cards if card.tone is Tone.BAD] == ["v14"]
+    assert [str(card.card) for card in finger.shell.page.seen.cards if card.mood is Mood.BAD] == ["v14"]
     finger.tap("level", "Another level", "3", "Same colour", "2", "Done")
     assert finger.sees("this group takes only")
 

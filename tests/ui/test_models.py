@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from companion.presenter.icons import ICONS
+from companion.presenter.views import Mood
 from companion.rules import Entrant, apply, moves, parse_card, parse_level, replay
 from companion.ui.art.masks import icon_mask
 from companion.ui.models.background import BackgroundJobs, ignore
@@ -14,7 +15,7 @@ from companion.ui.models.name_entry import LAYERS, NameEntry
 from companion.ui.models.round_outcome import PlayerOutcome, RoundOutcome
 from companion.ui.models.seating import joining, moved_on
 from companion.ui.models.tapped_cards import TappedCards
-from companion.ui.theme import PAINTS, SHAPES, Tone
+from companion.ui.theme import PAINTS, SHAPES
 
 CARDS = "edition cards-2016\nplayers Ann Ben Cy\n"
 
@@ -54,12 +55,12 @@ def test_tapped_cards_fill_the_parts_in_turn():
     cards = TappedCards(parse_level("set2+run3"))
     for text in ("r4", "g4", "b1", "b2"):
         cards.add(parse_card(text))
-    assert (cards.verdict.tone, cards.culprit) == (Tone.PLAIN, None)
+    assert (cards.verdict.mood, cards.culprit) == (Mood.PLAIN, None)
     cards.add(parse_card("S"))
-    assert (cards.verdict.tone, cards.culprit) == (Tone.BAD, (1, 2))
+    assert (cards.verdict.mood, cards.culprit) == (Mood.BAD, (1, 2))
     cards.erase()
     cards.add(parse_card("J"))
-    assert cards.verdict.tone is Tone.GOOD
+    assert cards.verdict.mood is Mood.GOOD
 
 
 def test_only_one_player_goes_out():

@@ -1,1 +1,1 @@
-"""Our own drawings and sounds, made without Kivy."""
+"""Our own drawings, made without Kivy."""

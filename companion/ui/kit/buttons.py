@@ -10,6 +10,7 @@ from companion.ui.kit.boxes import UNLIMITED, Row, Text, bar, sized
 from companion.ui.kit.lettering import set_text
 from companion.ui.kit.pen import Box, Drawn, Pen
 from companion.ui.theme import CREAM, GOLD, RAISED, SMALLEST_TEXT, TOUCH, Rgba, darker, faded, ink_on, u
+from companion.wording.language import _
 
 Value = TypeVar("Value")
 
@@ -107,6 +108,10 @@ class Button(Tappable):
 
 def icon_button(icon: str, action: Callable[[], object], **properties: Any) -> Button:
     return sized(Button("", action, icon, **{"name": icon, **properties}), width=TOUCH + 4)
+
+
+def done_button(action: Callable[[], object], *, enabled: bool = True, fill: Rgba = GOLD) -> Button:
+    return sized(Button(_("Done"), action, "tick", fill=fill, enabled=enabled), width=140)
 
 
 def option(text: str, action: Callable[[], object], chosen: bool, **properties: Any) -> Button:

@@ -7,13 +7,23 @@ from typing import Any
 
 from kivy.graphics.texture import Texture
 
+from companion.presenter.views import Mood
 from companion.table.geometry import Point, middle
 from companion.ui.kit.pen import Box, Drawn, Pen
 from companion.ui.kit.pieces import CARD_ASPECT, draw_card, numeral
 from companion.ui.models.photo import Outlined, ShownPhoto
-from companion.ui.theme import BRIGHT_RED, CREAM, DARK, GOLD, SLATE, Tone, ink_on, u
+from companion.ui.theme import BRIGHT_RED, CREAM, DARK, GOLD, MOOD_FILLS, MOOD_ICONS, SLATE, ink_on, u
 
 DRAG_UNITS = 8
+
+
+def texture_of(photo: ShownPhoto, spare: Any = None) -> Any:
+    """The `spare` one is filled anew if it has the right size."""
+    if spare is None or spare.size != photo.pixels:
+        spare = Texture.create(size=photo.pixels, colorfmt="rgba")
+        spare.flip_vertical()
+    spare.blit_buffer(photo.rgba, colorfmt="rgba")
+    return spare
 
 
 class PictureView(Drawn):
@@ -43,10 +53,7 @@ class PictureView(Drawn):
 
     def show(self, photo: ShownPhoto | None, cards: Sequence[Outlined] = ()) -> None:
         if photo is not None and photo is not self.photo:
-            if self._texture is None or self._texture.size != photo.pixels:
-                self._texture = Texture.create(size=photo.pixels, colorfmt="rgba")
-                self._texture.flip_vertical()
-            self._texture.blit_buffer(photo.rgba, colorfmt="rgba")
+            self._texture = texture_of(photo, self._texture)
         self.photo, self.cards = photo, cards
         self.redraw()
 
@@ -101,11 +108,11 @@ class PictureView(Drawn):
         pen.line([(left, low), (right, low), (right, high), (left, high)], GOLD, u(3), close=True)
 
     def _draw_cards(self, pen: Pen) -> None:
-        cards = sorted(self.cards, key=lambda card: card.tone is not Tone.PLAIN)
+        cards = sorted(self.cards, key=lambda card: card.mood is not Mood.PLAIN)
         outlines = [[self._inside(self.on_screen(point)) for point in card.outline] for card in cards]
         for card, outline in zip(cards, outlines, strict=True):
-            colour = {Tone.BAD: BRIGHT_RED, Tone.DOUBT: GOLD}.get(card.tone, CREAM)
-            width = u(1.5 if card.tone is Tone.PLAIN else 5)
+            colour = {Mood.BAD: BRIGHT_RED, Mood.DOUBT: GOLD}.get(card.mood, CREAM)
+            width = u(1.5 if card.mood is Mood.PLAIN else 5)
             pen.line(outline, DARK, width + u(2), close=True)
             pen.line(outline, colour, width, close=True)
         middles = [self._inside(self.on_screen(card.showing or middle(card.outline))) for card in cards]
@@ -119,10 +126,10 @@ class PictureView(Drawn):
                 pin = self._inside(min(outline, key=lambda corner: corner[0] - corner[1]), u(11))
                 pen.disc(pin, u(22), DARK)
                 numeral(pen, str(card.group), pin, u(16), CREAM)
-            if self._badges and card.tone is not Tone.PLAIN:
+            if self._badges and card.mood is not Mood.PLAIN:
                 badge = self._inside((at[0], at[1] + height / 2 + u(14)), u(13))
-                pen.disc(badge, u(26), card.tone.fill)
-                pen.icon(card.tone.icon, badge, u(20), ink_on(card.tone.fill))
+                pen.disc(badge, u(26), MOOD_FILLS[card.mood])
+                pen.icon(MOOD_ICONS[card.mood], badge, u(20), ink_on(MOOD_FILLS[card.mood]))
 
     def _inside(self, point: Point, margin: float = 2) -> Point:
         x = min(max(point[0], self.x + margin), self.right - margin)

@@ -80,8 +80,8 @@ def card_boxes(box: Box, counts: Sequence[int], align: float = 0.5) -> list[list
     return groups
 
 
-def draw_cards(pen: Pen, box: Box, cards: Sequence[Card | None], align: float = 0.5) -> None:
-    for card, place in zip(cards, card_boxes(box, [len(cards)], align)[0], strict=True):
+def draw_cards(pen: Pen, box: Box, cards: Sequence[Card | None]) -> None:
+    for card, place in zip(cards, card_boxes(box, [len(cards)])[0], strict=True):
         draw_card(pen, place, card)
 
 

@@ -11,24 +11,17 @@ LAYERS = {
     "abc": "abcdefghijklmnopqrstuvwxyz./-_",
     "#+!": "!\"#$%&'()*+<>@\\^`{|}äöüßéèà§€£",
 }
-_FOLLOWING = {"123": "abc", "abc": "#+!", "#+!": "123"}
 LONGEST = 300
 
 
 class AddressEntry(NameEntry):
+    layers = LAYERS
+
     def __init__(
         self, text: str, objection: Callable[[str], str | None], changed: Callable[[], None]
     ) -> None:
         super().__init__(text, objection, changed)
         self.capitals, self.layer = False, "123" if text.startswith("http") else "abc"
-
-    @property
-    def keys(self) -> tuple[str, ...]:
-        return tuple(key.upper() if self.capitals and key != "ß" else key for key in LAYERS[self.layer])
-
-    @property
-    def next_layer(self) -> str:
-        return _FOLLOWING[self.layer]
 
     def type(self, letters: str) -> None:
         if len(self.text + letters) <= LONGEST and not unshowable(letters):

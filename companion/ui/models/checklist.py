@@ -5,7 +5,7 @@ from zlib import crc32
 
 import msgspec
 
-from companion.rules.editions import SIDES, Standing
+from companion.rules.editions import SIDES
 from companion.rules.levels import LAST_LEVEL
 from companion.ui.models.services import Services
 
@@ -67,8 +67,7 @@ class Checklist:
         ]
 
     def levels_known(self, side: int) -> int:
-        listed = self._preferences.listed_levels(self._preferences.box.edition, side)
-        return sum(each.standing is Standing.CONFIRMED for each in listed)
+        return sum(map(bool, self._preferences.known_levels(self._preferences.box.edition)[side - 1]))
 
     def take(self, task: Task) -> None:
         """The owner has been through the step, so the set-up leads on to the next."""

@@ -6,16 +6,15 @@ from functools import partial
 from companion.camera.protocol import Picture
 from companion.presenter import deck_photos
 from companion.presenter.deck_photos import SHOT_BY_KEY, SHOTS, KeptPhoto, Shot
+from companion.presenter.views import Mood, Notice
 from companion.table.deck import DeckProfile
 from companion.table.deck_flaws import DeckFlaw
 from companion.table.geometry import Point
 from companion.table.outlines import bounds
 from companion.ui.models.background import Trouble, ignore
-from companion.ui.models.message import Message
 from companion.ui.models.photo import cut_out
 from companion.ui.models.services import Services
 from companion.ui.models.viewfinder import trouble_text
-from companion.ui.theme import Tone
 from companion.vision.teach_deck.teaching import TeachingResult
 from companion.wording.language import _
 
@@ -30,7 +29,7 @@ class DeckDraft:
         self.pictures: dict[Shot, KeptPhoto] = {}
         self.frame: tuple[Point, Point] | None = None
         self.busy = False
-        self.lesson: TeachingResult | None = None
+        self.result: TeachingResult | None = None
         self._flaw: DeckFlaw | None = None
         self._faulted: set[Shot] = set()
         self._trouble: Trouble | None = None
@@ -46,19 +45,19 @@ class DeckDraft:
         return {shot: not (self._doubt(shot) or shot in self._faulted) for shot in self.pictures}
 
     @property
-    def message(self) -> Message:
+    def message(self) -> Notice:
         if trouble := self._trouble or self.viewfinder.trouble:
-            return Message("", trouble_text(trouble), Tone.DOUBT, "warning")
+            return Notice("", trouble_text(trouble), Mood.DOUBT, "warning")
         if self.busy:
-            return Message(_("Learning…"), _("This may take a minute."))
+            return Notice(_("Learning…"), _("This may take a minute."))
         if self._flaw:
-            return Message("", deck_photos.shot_flaw_text(self._flaw), Tone.DOUBT, "warning")
+            return Notice("", deck_photos.shot_flaw_text(self._flaw), Mood.DOUBT, "warning")
         if doubt := self._doubt(self.shot):
-            return Message("", doubt, Tone.DOUBT, "warning")
-        return Message("", deck_photos.shot_instruction(self.shot), icon="cards")
+            return Notice("", doubt, Mood.DOUBT, "warning")
+        return Notice("", deck_photos.shot_instruction(self.shot), icon="cards")
 
     def choose(self, shot: Shot) -> None:
-        self.shot, self.lesson, self._flaw = shot, None, None
+        self.shot, self.result, self._flaw = shot, None, None
         self.changed()
 
     def take_picture(self) -> None:
@@ -80,19 +79,19 @@ class DeckDraft:
         self.viewfinder.take(taken)
 
     def learn(self, review: Callable[[DeckProfile], object]) -> None:
-        """A lesson with flaws goes on to the `review` only when it is asked for a second time."""
-        if self.lesson and self.lesson.deck:
-            review(self.lesson.deck)
+        """A result with flaws goes on to the `review` only when it is asked for a second time."""
+        if self.result and self.result.deck:
+            review(self.result.deck)
             return
 
-        def learned(lesson: TeachingResult) -> None:
-            self.busy, self.lesson = False, lesson
-            named = (name for flaw in lesson.flaws for name in (flaw.photo, flaw.other) if name)
+        def learned(result: TeachingResult) -> None:
+            self.busy, self.result = False, result
+            named = (name for flaw in result.flaws for name in (flaw.photo, flaw.other) if name)
             self._faulted = {SHOT_BY_KEY[name] for name in named}
-            if lesson.deck and not lesson.flaws:
-                review(lesson.deck)
+            if result.deck and not result.flaws:
+                review(result.deck)
             else:
-                self._flaw = lesson.flaws[0]
+                self._flaw = result.flaws[0]
                 self.shot = SHOT_BY_KEY[self._flaw.photo]
             self.changed()
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from companion.camera.protocol import Picture
 from companion.presenter.photo_verdict import marked_cards, verdict_notice
+from companion.presenter.views import Notice
 from companion.referee.ruling import ReadCard
 from companion.referee.verdict import Verdict, judge
 from companion.rules.cards import Card
@@ -19,7 +20,6 @@ from companion.table.outlines import bounds, contains
 from companion.table.table_view import TableView
 from companion.table.view import Doubt, Layout, SeenGroup
 from companion.ui.models.background import BackgroundJobs, Trouble, ignore
-from companion.ui.models.message import TONES, Message
 from companion.ui.models.photo import Outlined, ShownPhoto, photo_around
 from companion.ui.models.viewfinder import Viewfinder, trouble_text
 from companion.vision.cards import CardReader
@@ -76,7 +76,8 @@ class LevelCheck:
     def groups(self) -> list[list[Card]]:
         found = self.finding.layout.groups if self.finding else ()
         return [
-            [seen.card for seen in group.cards if seen.card and _has_colour(seen.card)] for group in found
+            [seen.card for seen in group.cards if seen.card and not seen.card.is_half_known]
+            for group in found
         ]
 
     @property
@@ -92,7 +93,7 @@ class LevelCheck:
                 index,
                 seen.card,
                 seen.outline,
-                tuple(each.card for each in seen.readings[1:] if _has_colour(each.card)),
+                tuple(each.card for each in seen.readings[1:] if not each.card.is_half_known),
             )
             for index, seen in enumerate(seen for group in groups for seen in group.cards)
         ][:MOST_CORRECTABLE]
@@ -104,19 +105,19 @@ class LevelCheck:
         if self._needs_area:
             return [Outlined.of(card) for group in self.finding.layout.groups for card in group.cards]
         marked = marked_cards(self.finding.verdict, self.finding.layout, self._gentle)
-        return [Outlined.of(each.seen, TONES[each.mood])._replace(group=each.group) for each in marked]
+        return [Outlined.of(each.seen, each.mood)._replace(group=each.group) for each in marked]
 
     @property
-    def message(self) -> Message:
+    def message(self) -> Notice:
         if trouble := self._trouble or self.viewfinder.trouble:
-            return Message(_("No picture"), trouble_text(trouble), icon="no camera")
+            return Notice(_("No picture"), trouble_text(trouble), icon="no camera")
         if not self.finding:
-            return Message(_("Looking…"))
+            return Notice(_("Looking…"))
         if self._needs_area:
-            return Message(
+            return Notice(
                 "", _("Tap the place where the level lies, or drag a frame round it."), icon="finger"
             )
-        return Message.of(verdict_notice(self.finding.verdict, self.finding.layout, self._gentle))
+        return verdict_notice(self.finding.verdict, self.finding.layout, self._gentle)
 
     @property
     def _needs_area(self) -> bool:
@@ -226,8 +227,3 @@ def within(layout: Layout, area: Area) -> Layout:
         neighbours=tuple((new[a], new[b]) for a, b in layout.neighbours if a in new and b in new),
         doubts=tuple(replace(doubt, group=new[doubt.group]) for doubt in layout.doubts if doubt.group in new),
     )
-
-
-def _has_colour(card: Card) -> bool:
-    """A grey photo gives number cards without one."""
-    return bool(card.colour) or not card.is_number

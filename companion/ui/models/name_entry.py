@@ -29,23 +29,25 @@ def name_objection(name: str) -> str | None:
 
 
 class NameEntry:
+    layers = LAYERS
+
     def __init__(
         self, text: str, objection: Callable[[str], str | None], changed: Callable[[], None]
     ) -> None:
         self.text = text
         self.objection = ""
         self.capitals = not text
-        self.layer = next(iter(LAYERS))
+        self.layer = next(iter(self.layers))
         self._objection_to, self._changed = objection, changed
 
     @property
     def keys(self) -> tuple[str, ...]:
-        letters = LAYERS[self.layer]
+        letters = self.layers[self.layer]
         return tuple(key.upper() if self.capitals and key != "ß" else key for key in letters)
 
     @property
     def next_layer(self) -> str:
-        names = list(LAYERS)
+        names = list(self.layers)
         return names[(names.index(self.layer) + 1) % len(names)]
 
     def type(self, letters: str) -> None:

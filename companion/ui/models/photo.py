@@ -8,12 +8,12 @@ from weakref import ref
 import cv2
 
 from companion.camera.protocol import Picture
+from companion.presenter.views import Mood
 from companion.rules.cards import Card
 from companion.table.geometry import Outline, Point
 from companion.table.outlines import bounds
 from companion.table.view import SeenCard
 from companion.ui.models.background import BackgroundJobs, ignore
-from companion.ui.theme import Tone
 
 # More would not show on a 720-pixel screen, and takes long to hand to the graphics chip.
 LONGEST_SIDE = 1024
@@ -62,19 +62,19 @@ class PhotoMaker:
 
 
 class Outlined(NamedTuple):
-    """A card found in a photo. Any tone but the plain one marks it as the culprit."""
+    """A card found in a photo. Any mood but the plain one marks it as the culprit."""
 
     outline: Outline
     card: Card | None
-    tone: Tone = Tone.PLAIN
+    mood: Mood = Mood.PLAIN
     named: bool = True
     showing: Point | None = None
     # The number by which a verdict names its group. Only a group's first card has it.
     group: int | None = None
 
     @staticmethod
-    def of(seen: SeenCard, tone: Tone = Tone.PLAIN) -> "Outlined":
-        return Outlined(seen.outline, seen.card, tone, showing=seen.showing)
+    def of(seen: SeenCard, mood: Mood = Mood.PLAIN) -> "Outlined":
+        return Outlined(seen.outline, seen.card, mood, showing=seen.showing)
 
 
 def cut_out(picture: Picture, middle: Point, width: float, height: float) -> tuple[Picture, Point]:

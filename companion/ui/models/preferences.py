@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.camera.protocol import Picture
 from companion.errors import BadInputError
-from companion.rules.editions import EDITIONS, SIDES, ListedLevel, Standing
+from companion.rules.editions import EDITIONS, SIDES, LevelList, ListedLevel, Standing
 from companion.rules.levels import Level
 from companion.rules.notation import parse_level
 from companion.rules.setup import Setup
@@ -18,6 +18,7 @@ from companion.store.settings import Settings, save_settings
 from companion.table.deck import DeckProfile
 from companion.table.layout import TableProfile
 from companion.ui.models.background import BackgroundJobs, Trouble, ignore
+from companion.ui.models.box_names import box_name
 
 
 class Preferences:
@@ -48,6 +49,10 @@ class Preferences:
     @property
     def box(self) -> GameBox:
         return self.settings.box
+
+    @property
+    def box_name(self) -> str:
+        return box_name(self.box, self.settings.boxes)
 
     def change_box(self, **fields: Any) -> None:
         """Changes the box in use. With the first change to it, a household has its first box."""
@@ -97,11 +102,12 @@ class Preferences:
         texts = tuple(str(levels.get(number, old.get(number, ""))) for number in numbers)
         self.keep_box(replace(box, level_lists={**box.level_lists, side: texts}))
 
-    def with_known_levels(self, setup: Setup) -> Setup:
-        """Suggestions are left out: nobody is refereed on a guess."""
-        sides = (self.listed_levels(setup.edition, side) for side in SIDES)
-        known = (
-            tuple(each.level if each.standing is Standing.CONFIRMED else None for each in side)
-            for side in sides
+    def known_levels(self, edition: str) -> tuple[LevelList, ...]:
+        """Of each side. Suggestions are left out: nobody is refereed on a guess."""
+        return tuple(
+            tuple(each.level if each.standing is Standing.CONFIRMED else None for each in listed)
+            for listed in (self.listed_levels(edition, side) for side in SIDES)
         )
-        return replace(setup, levels=tuple(known), box=self.box_for(setup.edition).number)
+
+    def with_known_levels(self, setup: Setup) -> Setup:
+        return replace(setup, levels=self.known_levels(setup.edition), box=self.box_for(setup.edition).number)

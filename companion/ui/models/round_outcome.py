@@ -15,28 +15,28 @@ class PlayerOutcome(Enum):
 
 class RoundOutcome:
     def __init__(self, state: State, changed: Callable[[], object]) -> None:
-        self.fates = {
+        self.outcomes = {
             player.name: PlayerOutcome.LAID if player.laid else PlayerOutcome.STAYED
             for player in state.players
         }
         self.colours = stone_colours(state)
         self._state, self._changed = state, changed
 
-    def set(self, name: str, fate: PlayerOutcome) -> None:
+    def set(self, name: str, outcome: PlayerOutcome) -> None:
         """Only one player goes out."""
-        if fate is PlayerOutcome.OUT:
-            self.fates = {
+        if outcome is PlayerOutcome.OUT:
+            self.outcomes = {
                 each: PlayerOutcome.LAID if old is PlayerOutcome.OUT else old
-                for each, old in self.fates.items()
+                for each, old in self.outcomes.items()
             }
-        self.fates[name] = fate
+        self.outcomes[name] = outcome
         self._changed()
 
     @property
     def move(self) -> moves.EndRound:
-        out = next((name for name, fate in self.fates.items() if fate is PlayerOutcome.OUT), None)
+        out = next((name for name, outcome in self.outcomes.items() if outcome is PlayerOutcome.OUT), None)
         return moves.EndRound(
-            out, tuple(name for name, fate in self.fates.items() if fate is PlayerOutcome.LAID)
+            out, tuple(name for name, outcome in self.outcomes.items() if outcome is PlayerOutcome.LAID)
         )
 
     @property

@@ -3,10 +3,9 @@
 from functools import partial
 
 from companion.camera.protocol import Picture
-from companion.ui.models.message import Message
+from companion.presenter.views import Mood, Notice
 from companion.ui.models.services import Services
 from companion.ui.models.trials import CameraTrial, Report, stones_at
-from companion.ui.theme import Tone
 from companion.vision.board.stones import StoneReader
 from companion.vision.board.tracker import TableTracker
 from companion.wording.language import _
@@ -35,7 +34,7 @@ class StoneTeaching(CameraTrial):
         assert table is not None
         located = TableTracker(table).locate(picture)
         if located.board_lost:
-            return Report(Message("", board_lost(), Tone.DOUBT), [])
+            return Report(Notice("", board_lost(), Mood.DOUBT), [])
         reader, fields = StoneReader(table), [field.at for field in located.places.fields]
         learned, seen = reader.learn_shown(located, self._colour), reader.read(located)
         report = partial(Report, cards=[], stones=stones_at(seen, fields), subject=fields)
@@ -43,7 +42,7 @@ class StoneTeaching(CameraTrial):
             text = _("No stone was found. Put one player's stones on fields of the track.")
             if seen.track or seen.levels:
                 text = _("Stones of several colours are on the board. Leave only one player's.")
-            return report(Message("", text, Tone.DOUBT, "warning"))
+            return report(Notice("", text, Mood.DOUBT, "warning"))
         self._services.save_stones(table, learned)
         self._jobs.post(partial(self._services.use_stones, table, learned))
-        return report(Message("", _("Learned. Swap them for the next colour."), Tone.GOOD, "tick"))
+        return report(Notice("", _("Learned. Swap them for the next colour."), Mood.GOOD, "tick"))

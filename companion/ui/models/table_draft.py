@@ -8,18 +8,16 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from companion.camera.protocol import Picture
+from companion.presenter.views import Mood, Notice
 from companion.store.profiles import update_table
 from companion.table.geometry import Point
 from companion.table.layout import Field, Pile, Places, Seat, TableProfile
 from companion.table.layout_flaws import LayoutFlaw
 from companion.ui.models.background import Trouble, ignore
-from companion.ui.models.box_names import box_name
 from companion.ui.models.checklist import Checklist, Task
-from companion.ui.models.message import Message
 from companion.ui.models.photo import ShownPhoto
 from companion.ui.models.services import Services
 from companion.ui.models.viewfinder import trouble_text
-from companion.ui.theme import Tone
 from companion.vision.board.checks import check_places
 from companion.vision.board.cut_out import find_fields
 from companion.vision.board.edges import find_board
@@ -67,14 +65,14 @@ class TableDraft:
         return self.viewfinder.photo if self.stage is TeachingStage.CLEARING else self._photo
 
     @property
-    def problem(self) -> Message | None:
+    def problem(self) -> Notice | None:
         if trouble := self.trouble or (self.stage is TeachingStage.CLEARING and self.viewfinder.trouble):
-            return Message("", trouble_text(trouble), Tone.DOUBT, "warning")
+            return Notice("", trouble_text(trouble), Mood.DOUBT, "warning")
         if self.busy:
-            return Message(_("One moment…"))
+            return Notice(_("One moment…"))
         if self.flaws and self.stage is TeachingStage.CHECKING:
-            return Message(
-                "", describe(self.flaws[0]), Tone.BAD if self.flaws[0].fatal else Tone.DOUBT, "warning"
+            return Notice(
+                "", describe(self.flaws[0]), Mood.BAD if self.flaws[0].fatal else Mood.DOUBT, "warning"
             )
         return None
 
@@ -128,11 +126,10 @@ class TableDraft:
 
     def save(self, done: Callable[[], object], keep_both: bool = False) -> None:
         picture, places, old = self.picture, self.places, self._table
-        known = self._services.preferences.table
         preferences = self._services.preferences
-        name = known.name if known else box_name(preferences.box, preferences.settings.boxes)
+        known, deck = preferences.table, preferences.deck
+        name = known.name if known else preferences.box_name
         seats = len(known.places.seats) if known else 0
-        deck = self._services.preferences.deck
 
         def work(picture: Picture) -> TableProfile:
             seated = places

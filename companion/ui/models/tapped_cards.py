@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from itertools import count
 
 from companion.presenter.hints import repair_hint
+from companion.presenter.views import Mood, Notice
 from companion.rules.cards import Card
 from companion.rules.faults import LevelFault, MissingPart, TooShort
 from companion.rules.levels import MOST_PARTS, Level
 from companion.rules.matching import Fit, check_level, is_level, level_faults
 from companion.ui.models.background import ignore
 from companion.ui.models.card_splitting import split_into_groups
-from companion.ui.models.message import Message
-from companion.ui.theme import Tone
 from companion.wording.cards import card_name
 from companion.wording.language import _
 from companion.wording.levels import fault_text, fit_text
@@ -177,21 +176,21 @@ class TappedCards:
         return [place for place, cards in enumerate(self.groups) if cards][fault.group], fault.index
 
     @property
-    def verdict(self) -> Message:
+    def verdict(self) -> Notice:
         if self.editing and not self.chosen:
-            return Message("", _("Tap the card that is to be changed."), icon="pencil")
+            return Notice("", _("Tap the card that is to be changed."), icon="pencil")
         if self.chosen and not self.editing:
             card = card_name(self.groups[self.chosen[0]][self.chosen[1]])
-            return Message("", _("Tap the card that replaces the {card}.").format(card=card), icon="pencil")
+            return Notice("", _("Tap the card that replaces the {card}.").format(card=card), icon="pencil")
         if not self.laid:
-            return Message("", _("Tap a colour, then the cards, one group after the other."), icon="finger")
+            return Notice("", _("Tap a colour, then the cards, one group after the other."), icon="finger")
         result = self.result
         if isinstance(result, Fit):
-            return Message(_("Valid"), fit_text(self.level, result), Tone.GOOD)
+            return Notice(_("Valid"), fit_text(self.level, result), Mood.GOOD)
         if fault := self.fault:
             if self.gentle:
                 # While groups are still to come, the smallest change would mostly be to enter them.
                 hint = all(self.groups) and repair_hint(self.level, self.groups, self.joker_groups)
-                return Message(_("A hint"), hint or fault_text(fault), Tone.DOUBT, "bulb")
-            return Message(_("Not valid"), fault_text(fault), Tone.BAD)
-        return Message(_("Not complete yet"), fault_text(result), icon="cards")
+                return Notice(_("A hint"), hint or fault_text(fault), Mood.DOUBT, "bulb")
+            return Notice(_("Not valid"), fault_text(fault), Mood.BAD)
+        return Notice(_("Not complete yet"), fault_text(result), icon="cards")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from companion.camera.protocol import Picture
+from companion.presenter.views import Mood, Notice
 from companion.table.deck import DeckProfile
 from companion.table.geometry import Point, middle
 from companion.table.layout import LEVEL_FIELDS, TableProfile
@@ -11,11 +12,9 @@ from companion.table.outlines import disc
 from companion.table.table_view import Advice, TableView
 from companion.table.view import SeenStones
 from companion.ui.models.background import Trouble, ignore
-from companion.ui.models.message import Message
 from companion.ui.models.photo import Outlined
 from companion.ui.models.services import Services
 from companion.ui.models.viewfinder import trouble_text
-from companion.ui.theme import Tone
 from companion.vision.cards import CardReader
 from companion.vision.table.quality import judge_aim
 from companion.vision.table.reader import TableReader
@@ -27,7 +26,7 @@ FEWEST_TEST_CARDS = 3
 
 
 class Report(NamedTuple):
-    message: Message
+    message: Notice
     cards: list[Outlined]
     mirrored: bool = False
     # Where a stone stands, and the colour that it is taken for.
@@ -49,14 +48,14 @@ class CameraTrial:
     @property
     def is_good(self) -> bool:
         """Whether the last look found no fault."""
-        return not self.busy and self.report is not None and self.report.message.tone is Tone.GOOD
+        return not self.busy and self.report is not None and self.report.message.mood is Mood.GOOD
 
-    def message(self, instruction: str) -> Message:
+    def message(self, instruction: str) -> Notice:
         if self.viewfinder.trouble:
-            return Message("", trouble_text(self.viewfinder.trouble), Tone.DOUBT, "no camera")
+            return Notice("", trouble_text(self.viewfinder.trouble), Mood.DOUBT, "no camera")
         if self.busy:
-            return Message(_("Looking…"))
-        return self.report.message if self.report else Message("", instruction, icon="camera")
+            return Notice(_("Looking…"))
+        return self.report.message if self.report else Notice("", instruction, icon="camera")
 
     def look(self) -> None:
         def taken(picture: Picture) -> None:
@@ -74,20 +73,20 @@ class CameraTrial:
         self.changed()
 
     def _failed(self, trouble: Trouble) -> None:
-        self._show(Report(Message("", trouble_text(trouble), Tone.BAD, "warning"), []))
+        self._show(Report(Notice("", trouble_text(trouble), Mood.BAD, "warning"), []))
 
 
 def examine_aim(deck: DeckProfile, picture: Picture) -> Report:
     layout = CardReader(deck).read(picture)
     cards = [Outlined.of(card) for group in layout.groups for card in group.cards if card.card]
     if layout.mirrored:
-        return Report(Message("", mirrored_camera(), Tone.DOUBT, "camera"), [], mirrored=True)
+        return Report(Notice("", mirrored_camera(), Mood.DOUBT, "camera"), [], mirrored=True)
     if flaws := judge_aim(picture, layout, deck):
         return _advised(flaws, cards)
     if not cards:
         text = _("No cards were found. If yours do not have the 2016 look, teach the deck first.")
-        return Report(Message("", text, Tone.DOUBT), [])
-    return Report(Message(_("Good"), _("The picture is bright and sharp enough."), Tone.GOOD), cards)
+        return Report(Notice("", text, Mood.DOUBT), [])
+    return Report(Notice(_("Good"), _("The picture is bright and sharp enough."), Mood.GOOD), cards)
 
 
 def examine_deck(deck: DeckProfile, picture: Picture) -> Report:
@@ -95,16 +94,16 @@ def examine_deck(deck: DeckProfile, picture: Picture) -> Report:
     seen = [card for group in layout.groups for card in group.cards]
     cards = [Outlined.of(card) for card in seen]
     if layout.mirrored:
-        return Report(Message("", mirrored_camera(), Tone.DOUBT, "camera"), [], mirrored=True)
+        return Report(Notice("", mirrored_camera(), Mood.DOUBT, "camera"), [], mirrored=True)
     if len(seen) < FEWEST_TEST_CARDS:
         text = _("Fewer than three cards were found. If more lie in view, teach your deck.")
-        return Report(Message("", text, Tone.DOUBT), cards)
+        return Report(Notice("", text, Mood.DOUBT), cards)
     subject = [corner for card in seen for corner in card.outline]
     if not all(card.card for card in seen):
         text = _("A card could not be read. Teach your deck.")
-        return Report(Message("", text, Tone.DOUBT), cards, subject=subject)
+        return Report(Notice("", text, Mood.DOUBT), cards, subject=subject)
     text = _("Does each card have the right number and colour?")
-    return Report(Message("", text, Tone.GOOD, "eye"), cards, subject=subject)
+    return Report(Notice("", text, Mood.GOOD, "eye"), cards, subject=subject)
 
 
 def examine_table(table: TableProfile, deck: DeckProfile, picture: Picture) -> Report:
@@ -112,7 +111,7 @@ def examine_table(table: TableProfile, deck: DeckProfile, picture: Picture) -> R
     cards = seen_cards(view)
     marks = [*cards, *(Outlined(disc(each.die.at, each.die.size), None, named=False) for each in view.dice)]
     if view.board_lost:
-        return Report(Message("", board_lost(), Tone.DOUBT), marks)
+        return Report(Notice("", board_lost(), Mood.DOUBT), marks)
     if view.advice:
         return _advised(view.advice, marks)
     lines = [_("Cards: {count}").format(count=len(cards))]
@@ -127,7 +126,7 @@ def examine_table(table: TableProfile, deck: DeckProfile, picture: Picture) -> R
         stones_at(view.stones, list(map(middle, (*view.fields, *view.level_fields)))) if view.stones else ()
     )
     return Report(
-        Message("", "\n".join(lines), Tone.GOOD if whole else Tone.DOUBT, "eye"), marks, stones=stones
+        Notice("", "\n".join(lines), Mood.GOOD if whole else Mood.DOUBT, "eye"), marks, stones=stones
     )
 
 
@@ -146,5 +145,5 @@ def seen_cards(view: TableView) -> list[Outlined]:
 
 
 def _advised(flaws: tuple[Advice, ...], cards: list[Outlined]) -> Report:
-    places = [Outlined(flaw.outline, None, Tone.DOUBT, named=False) for flaw in flaws if flaw.outline]
-    return Report(Message("", advice(flaws[0]), Tone.DOUBT, "warning"), [*cards, *places])
+    places = [Outlined(flaw.outline, None, Mood.DOUBT, named=False) for flaw in flaws if flaw.outline]
+    return Report(Notice("", advice(flaws[0]), Mood.DOUBT, "warning"), [*cards, *places])

@@ -35,7 +35,7 @@ class BoxDetails(TitledPage):
         self._preferences = shell.services.preferences
 
     def title(self) -> str:
-        return box_name(self._preferences.box, self._preferences.settings.boxes)
+        return self._preferences.box_name
 
     def content(self) -> list[Widget | None]:
         box = self._preferences.box

@@ -18,7 +18,6 @@ from companion.ui.kit.buttons import Button
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import draw_cards
 from companion.ui.models.background import ignore
-from companion.ui.models.box_names import box_name
 from companion.ui.models.checklist import Checklist, Task
 from companion.ui.models.deck_draft import DeckDraft
 from companion.ui.models.trials import CameraTrial, Report, examine_aim, examine_deck, examine_table
@@ -169,7 +168,7 @@ class DeckStep(SetUpStep):
         self.ids.picture.show(draft.viewfinder.photo)
         words = (
             _("Keep it anyway")
-            if draft.lesson and draft.lesson.deck and draft.lesson.flaws
+            if draft.result and draft.result.deck and draft.result.flaws
             else _("Learn the deck")
         )
         learn = Option(words, partial(draft.learn, self._review), "tick", GOLD, draft.ready)
@@ -183,8 +182,7 @@ class DeckStep(SetUpStep):
                 Checklist(self.shell.services).passed(Task.DECK)
             self.finish()
 
-        preferences = self.shell.services.preferences
-        named = replace(deck, name=box_name(preferences.box, preferences.settings.boxes))
+        named = replace(deck, name=self.shell.services.preferences.box_name)
         open_faces(self.shell, named, lambda reviewed: self.draft.keep(reviewed, kept))
 
     def _shots(self) -> Widget:

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from companion.live.pictures import TablePicture
+from companion.presenter.views import Notice
 from companion.table.table_view import TableView
 from companion.ui.kit.banner import Banner
 from companion.ui.models.background import ignore
-from companion.ui.models.message import Message
 from companion.ui.models.photo import LONGEST_SIDE, ShownPhoto
 from companion.ui.models.trials import seen_cards
 from companion.ui.models.viewfinder import trouble_text
@@ -36,11 +36,11 @@ class CameraView(Page):
         if self._shown and self._shown[0] is not self.ids.picture.photo:
             self.ids.picture.show(self._shown[0], seen_cards(self._shown[1]))
         if snapshot.camera_error:
-            message = Message("", trouble_text(snapshot.camera_error), icon="no camera")
+            message = Notice("", trouble_text(snapshot.camera_error), icon="no camera")
         elif snapshot.failure:
-            message = Message("", snapshot.failure, icon="warning")
+            message = Notice("", snapshot.failure, icon="warning")
         else:
-            message = Message.of(game.status) if game else Message("", _("Looking…"))
+            message = game.status if game else Notice("", _("Looking…"))
         self.ids.advice.show(message, lambda shown: [Banner(shown)])
 
     def _scale(self, table: TablePicture | None) -> None:

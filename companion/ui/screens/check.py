@@ -4,6 +4,7 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
+from companion.presenter.views import Mood
 from companion.referee.ruling import ReadCard
 from companion.rules.cards import Card
 from companion.rules.levels import Level
@@ -22,7 +23,7 @@ from companion.ui.screens.faces import deck_choice
 from companion.ui.screens.level_lists import LevelPicker, draw_named_level
 from companion.ui.screens.misread import Misread
 from companion.ui.shell import Shell
-from companion.ui.theme import GOLD, Tone, u
+from companion.ui.theme import GOLD, u
 from companion.wording.language import _
 
 
@@ -79,7 +80,7 @@ class Check(Page):
         def learned() -> None:
             self.seen.read_with(services.preferences.deck)
 
-        blamed = [card.outline for card in self.seen.cards if card.tone is not Tone.PLAIN]
+        blamed = [card.outline for card in self.seen.cards if card.mood is not Mood.PLAIN]
         chosen = next((card for card in cards if card.outline in blamed), cards[0])
         deck = deck_choice(services.preferences.deck, chosen.card)
         self.shell.open(Misread(self.shell, cards, chosen, deck, corrected))

@@ -28,6 +28,9 @@ class Option(NamedTuple):
     fill: Rgba = RAISED
     enabled: bool = True
 
+    def button(self, points: int) -> Button:
+        return Button(self.text, self.action, self.icon, fill=self.fill, enabled=self.enabled, points=points)
+
 
 class Backdrop(Drawn, AnchorLayout):
     def draw(self, pen: Pen) -> None:
@@ -82,8 +85,7 @@ class Menu(TitledPage):
 
 
 def _button(page: Page, option: Option, points: int = 19) -> Button:
-    action = partial(closing, page, option.action)
-    return Button(option.text, action, option.icon, fill=option.fill, enabled=option.enabled, points=points)
+    return option._replace(action=partial(closing, page, option.action)).button(points)
 
 
 def closing(page: Page, action: Callable[..., object] | None, *arguments: object) -> None:

@@ -11,7 +11,7 @@ from companion.table.geometry import middle
 from companion.table.layout import Seat
 from companion.table.outlines import bounds
 from companion.ui.kit.boxes import Column, Drawing, Text, bar, in_rows, sized
-from companion.ui.kit.buttons import Button, choice, option, stepper, switch
+from companion.ui.kit.buttons import Button, choice, done_button, option, stepper, switch
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import draw_level_number, draw_stone, numeral
 from companion.ui.kit.scroll import FittedRows
@@ -25,7 +25,7 @@ from companion.ui.shell import Shell
 from companion.ui.theme import CREAM, DARK, GOLD, MUTED, PANEL, RAISED, u
 from companion.wording.language import _
 
-HANDS = range(1, 31)
+HAND_COUNTS = range(1, 31)
 
 
 class WhoPlays(TitledPage):
@@ -39,7 +39,7 @@ class WhoPlays(TitledPage):
         return _("Who plays?")
 
     def tools(self) -> list[Widget | None]:
-        return [sized(Button(_("Done"), self.close, "tick", fill=GOLD), width=130)]
+        return [done_button(self.close)]
 
     def content(self) -> list[Widget | None]:
         draft, people = self.draft, self.draft.household.people
@@ -76,7 +76,7 @@ class EntrantPage(TitledPage):
         return self.name
 
     def tools(self) -> list[Widget | None]:
-        return [sized(Button(_("Done"), self.close, "tick", fill=GOLD), width=130)]
+        return [done_button(self.close)]
 
     def content(self) -> list[Widget | None]:
         draft, player = self.draft, self.draft.player(self.name)
@@ -121,7 +121,7 @@ class EntrantPage(TitledPage):
         field = stepper(_("Fields from the start"), player.field, FIELDS, partial(self._edit, "field"))
         return Column(
             self._level_stepper(_("Level")),
-            stepper(_("Cards in hand"), player.cards, HANDS, partial(self._edit, "hand")),
+            stepper(_("Cards in hand"), player.cards, HAND_COUNTS, partial(self._edit, "hand")),
             field if draft.has_board else None,
             switch(_("Plays next"), draft.in_turn == self.name, lambda _on: draft.set(in_turn=self.name)),
             Widget(),

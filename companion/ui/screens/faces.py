@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from kivy.graphics.texture import Texture
 from kivy.uix.widget import Widget
 
 from companion.rules.cards import JOKER, MASTER_CARDS, SKIP, Card, Colour
 from companion.table.deck import DeckProfile, TaughtFace
-from companion.ui.kit.boxes import Paragraph, bar, in_rows, sized
-from companion.ui.kit.buttons import Button, Tappable
+from companion.ui.kit.boxes import Paragraph, bar, in_rows
+from companion.ui.kit.buttons import Button, Tappable, done_button
 from companion.ui.kit.pen import Box, Pen
-from companion.ui.kit.picture import PictureView
+from companion.ui.kit.picture import PictureView, texture_of
 from companion.ui.kit.pieces import CARD_ASPECT, draw_card
 from companion.ui.kit.scroll import FittedRows
 from companion.ui.models.deck_choice import DeckChoice
@@ -20,7 +19,7 @@ from companion.ui.page import TitledPage
 from companion.ui.screens.card_picker import card_keys, draw_shape
 from companion.ui.screens.dialogs import closing, tell_trouble
 from companion.ui.shell import Shell
-from companion.ui.theme import GOLD, MUTED, PAINTS, PANEL, RAISED, u
+from companion.ui.theme import MUTED, PAINTS, PANEL, RAISED, u
 from companion.wording.language import _
 
 
@@ -40,9 +39,7 @@ class FaceKey(Tappable):
 
     def __init__(self, shown: Shown, action: Callable[[], object]) -> None:
         self._card, self._aspect = shown.face.card, shown.photo.size[0] / shown.photo.size[1]
-        self._texture = Texture.create(size=shown.photo.pixels, colorfmt="rgba")
-        self._texture.flip_vertical()
-        self._texture.blit_buffer(shown.photo.rgba, colorfmt="rgba")
+        self._texture = texture_of(shown.photo)
         super().__init__(action=action, name=f"face {self._card or '?'}")
 
     def draw(self, pen: Pen) -> None:
@@ -68,8 +65,7 @@ class Faces(TitledPage):
         return _("Your cards")
 
     def tools(self) -> list[Widget | None]:
-        done = Button(_("Done"), lambda: closing(self, self._done, self.sheet.deck), "tick", fill=GOLD)
-        return [sized(done, width=170)]
+        return [done_button(lambda: closing(self, self._done, self.sheet.deck))]
 
     def content(self) -> list[Widget | None]:
         keys = [FaceKey(shown, partial(self._correct, shown)) for shown in self.sheet.shown]

@@ -5,17 +5,18 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.live.snapshot import LiveSnapshot
+from companion.presenter.views import Mood, Notice
 from companion.ui.kit.banner import Banner
 from companion.ui.kit.boxes import Column, Text, bar, sized
-from companion.ui.kit.buttons import Button, icon_button
+from companion.ui.kit.buttons import Button
+from companion.ui.kit.paging import Paging
 from companion.ui.kit.pen import Box, Pen
-from companion.ui.models.message import Message
 from companion.ui.screens.correction import Correction
 from companion.ui.screens.dialogs import Dialog, Option
 from companion.ui.screens.move_entry import MoveEntry
 from companion.ui.screens.player_sheet import GameSheet
 from companion.ui.shell import Shell
-from companion.ui.theme import GOLD, MUTED, PANEL, RED, Tone, u
+from companion.ui.theme import GOLD, MUTED, PANEL, RED, u
 from companion.wording.language import _, ngettext
 from companion.wording.moves import move_text
 from companion.wording.refusals import refusal_text
@@ -24,7 +25,7 @@ from companion.wording.refusals import refusal_text
 class HistoryPage(GameSheet):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.newer = 0
+        self._paging = Paging(self._room, self.changed)
 
     def shown(self) -> object:
         snapshot = self.game.snapshot
@@ -50,25 +51,18 @@ class HistoryPage(GameSheet):
         count, warning = len(snapshot.history), _dropped(snapshot)
         if not count:
             return [Text(_("Nothing has happened yet."), 22, align="center", colour=MUTED)]
-        room = (6 if self.wide else 11) - (2 if warning else 0)
-        self.newer = min(self.newer, count - 1)
-        indices = range(count - 1 - self.newer, -1, -1)[:room]
+        indices, (newer, older) = self._paging.shown(range(count)[::-1]), self._paging.buttons(count)
         place = _("Moves {first} to {last} of {count}").format(
             first=indices[-1] + 1, last=indices[0] + 1, count=count
         )
         return [
             sized(Banner(warning), height=104) if warning else None,
             Column(*(self._row(snapshot, index) for index in indices), Widget(size_hint_y=0.001), gap=4),
-            bar(
-                icon_button("back", partial(self._leaf, -room), name="newer", enabled=self.newer > 0),
-                Text(place, align="center", colour=MUTED),
-                icon_button("next", partial(self._leaf, room), name="older", enabled=indices[-1] > 0),
-            ),
+            bar(newer, Text(place, align="center", colour=MUTED), older),
         ]
 
-    def _leaf(self, by: int) -> None:
-        self.newer = max(0, self.newer + by)
-        self.changed()
+    def _room(self) -> int:
+        return (6 if self.wide else 11) - (2 if self.game.snapshot.dropped else 0)
 
     def _row(self, snapshot: LiveSnapshot, index: int) -> Widget:
         played = snapshot.history[index]
@@ -108,9 +102,9 @@ def _entry_text(snapshot: LiveSnapshot, index: int) -> str:
     return move_text(played.move, played.turn, snapshot.history[index - 1].state if index else None)
 
 
-def _dropped(snapshot: LiveSnapshot) -> Message | None:
+def _dropped(snapshot: LiveSnapshot) -> Notice | None:
     if not snapshot.dropped:
         return None
     count, first = len(snapshot.dropped), snapshot.dropped[0]
     title = ngettext("{count} later move no longer fits", "{count} later moves no longer fit", count)
-    return Message(title.format(count=count), move_text(first.move, first.turn), Tone.DOUBT, "warning")
+    return Notice(title.format(count=count), move_text(first.move, first.turn), Mood.DOUBT, "warning")

@@ -10,7 +10,6 @@ from companion.rules.levels import LAST_LEVEL
 from companion.ui.kit.boxes import Column, Drawing, Row, grid, sized
 from companion.ui.kit.buttons import Button
 from companion.ui.kit.pen import Box, Pen
-from companion.ui.models.box_names import box_name
 from companion.ui.page import Page, View
 from companion.ui.screens import box_paths
 from companion.ui.screens.box_art import NOBODY_YET, TITLE_FAN, Climber, draw_fan, draw_title
@@ -57,7 +56,7 @@ class Home(Page):
         climbers, goal = self._climbers(), state.setup.goal if state else LAST_LEVEL
         title = partial(draw_title, climbers=climbers, goal=goal)
         self._title.show((climbers, goal), lambda _view: [Drawing(title)])
-        box = box_name(preferences.box, preferences.settings.boxes)
+        box = preferences.box_name
         running = state is not None and not state.winner
         shown = state and state.round, running, box, preferences.settings.last_game
         self._games.show(shown, lambda _view: self._game_buttons(state, box))

@@ -7,13 +7,13 @@ from kivy.uix.widget import Widget
 
 from companion.rules.levels import MOST_PARTS, PART_SIZES, Kind, Level, Part
 from companion.ui.kit.boxes import Column, Drawing, Row, Text, grid, sized
-from companion.ui.kit.buttons import Button, choice, icon_button
+from companion.ui.kit.buttons import Button, choice, done_button, icon_button
 from companion.ui.kit.pieces import level_painter
 from companion.ui.page import TitledPage
 from companion.ui.screens.dialogs import closing
 from companion.ui.screens.level_card_panel import LevelCardPanel
 from companion.ui.shell import Shell
-from companion.ui.theme import GOLD, MUTED, PANEL
+from companion.ui.theme import MUTED, PANEL
 from companion.wording.language import _
 from companion.wording.levels import level_name
 
@@ -45,7 +45,7 @@ class LevelEditor(TitledPage):
 
     def tools(self) -> list[Widget | None]:
         finish = partial(closing, self, self._done, Level(self.parts))
-        return [sized(Button(_("Done"), finish, "tick", fill=GOLD, enabled=bool(self.parts)), width=140)]
+        return [done_button(finish, enabled=bool(self.parts))]
 
     def content(self) -> list[Widget | None]:
         level = Level(self.parts)

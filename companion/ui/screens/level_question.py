@@ -5,16 +5,15 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.presenter.commands import PutOffLevel
-from companion.presenter.views import LevelQuestion
+from companion.presenter.views import LevelQuestion, Mood, Notice
 from companion.ui.kit.banner import Banner
 from companion.ui.kit.boxes import sized
 from companion.ui.kit.buttons import Button
-from companion.ui.models.message import Message
 from companion.ui.screens.level_editor import LevelEditor
 from companion.ui.screens.player_sheet import name_level
 from companion.ui.screens.table_parts import goal_drawing
 from companion.ui.shell import Shell
-from companion.ui.theme import GOLD, Tone
+from companion.ui.theme import GOLD
 from companion.wording.language import _
 
 
@@ -37,5 +36,5 @@ def level_question(shell: Shell, edition: str, asked: LevelQuestion) -> tuple[li
     else:
         text = _("Copy it from your level card, just once.")
         answers = [later, Button(_("Enter the level"), edit, fill=GOLD)]
-    banner = sized(Banner(Message(asked.title, text, Tone.DOUBT)), height=100 if shell.wide else 150)
+    banner = sized(Banner(Notice(asked.title, text, Mood.DOUBT)), height=100 if shell.wide else 150)
     return [banner, goal_drawing(asked.number, suggestion)], answers

@@ -6,7 +6,7 @@ from functools import partial
 from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
-from companion.presenter.fields import reach
+from companion.presenter.fields import reach, reach_text
 from companion.presenter.move_doubts import MoveDoubt, Objection, examine
 from companion.presenter.players import group_views
 from companion.presenter.views import GroupView
@@ -23,7 +23,7 @@ from companion.ui.screens.move_sheets import AddToGroup, DiceEntry, LayLevel, Ro
 from companion.ui.screens.table_parts import draw_explained, group_list
 from companion.ui.shell import Shell
 from companion.ui.theme import GOLD, RAISED
-from companion.wording.actions import action_name, action_text
+from companion.wording.actions import action_text
 from companion.wording.language import _
 from companion.wording.moves import move_text
 
@@ -162,12 +162,7 @@ class FieldEntry(TitledPage):
     def content(self) -> list[Widget | None]:
         legal, buttons = legal_moves(self._state), []
         for field, move in zip(reach(self._state), legal.moves, strict=False):
-            action = field.action
-            title = (
-                f"{field.steps}: {action_name(action)}"
-                if self._state.step is Step.MOVE
-                else action_name(action)
-            )
+            action, title = field.action, reach_text(field, self._state.step)
             paint = partial(draw_explained, icon=action.value, title=title, text=action_text(action))
             buttons.append(Button(title, partial(closing, self, self._submit, move), paint=paint))
         return [FittedRows(in_rows(buttons, 2 if self.wide else 1, gap=4), 88, 130, gap=4)]

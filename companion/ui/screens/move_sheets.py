@@ -9,7 +9,7 @@ from companion.presenter.views import GroupView
 from companion.rules import Card, Fit, State, moves
 from companion.rules.track import PIPS, Dice
 from companion.ui.kit.boxes import Column, Drawing, Text, bar, grid, in_rows, sized
-from companion.ui.kit.buttons import Button, choice
+from companion.ui.kit.buttons import Button, choice, done_button
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import draw_cards, draw_die, draw_stone
 from companion.ui.kit.scroll import FittedRows
@@ -79,7 +79,7 @@ class LayLevel(TitledPage):
     def tools(self) -> list[Widget | None]:
         fill = GOLD if isinstance(self.cards.result, Fit) else RAISED
         finish = partial(closing, self, self._done, self.cards.laid)
-        return [sized(Button(_("Done"), finish, "tick", fill=fill, enabled=bool(self.cards.laid)), width=140)]
+        return [done_button(finish, fill=fill, enabled=bool(self.cards.laid))]
 
     def content(self) -> list[Widget | None]:
         holder = Column()
@@ -127,22 +127,22 @@ class RoundEntry(TitledPage):
 
     def tools(self) -> list[Widget | None]:
         finish = partial(closing, self, self._done, self.outcome.move)
-        return [sized(Button(_("Done"), finish, "tick", fill=GOLD, enabled=self.outcome.complete), width=130)]
+        return [done_button(finish, enabled=self.outcome.complete)]
 
     def content(self) -> list[Widget | None]:
         outcome = self.outcome
-        fates = {
+        outcomes = {
             PlayerOutcome.STAYED: _("Not laid"),
             PlayerOutcome.LAID: _("Laid"),
             PlayerOutcome.OUT: _("Went out"),
         }
         rows: list[Widget | None] = []
-        for name, fate in outcome.fates.items():
+        for name, own in outcome.outcomes.items():
             colour = outcome.colours[name]
             symbol = self.shell.services.game.symbols.get(colour)
             who = Drawing(partial(draw_name, name=name, colour=colour, symbol=symbol))
-            buttons = choice(fates, fate, partial(outcome.set, name))
-            for button, value in zip(reversed(buttons.children), fates, strict=True):
+            buttons = choice(outcomes, own, partial(outcome.set, name))
+            for button, value in zip(reversed(buttons.children), outcomes, strict=True):
                 button.name = f"{name} {value.name.lower()}"
             if self.wide:
                 buttons.size_hint_x = 1.6

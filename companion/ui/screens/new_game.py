@@ -13,7 +13,6 @@ from companion.ui.kit.boxes import Text, bar, grid, sized
 from companion.ui.kit.buttons import Button, choice, option, switch
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import draw_level_number, draw_stone
-from companion.ui.models.box_names import box_name
 from companion.ui.models.game_draft import GOALS, GameDraft
 from companion.ui.page import TitledPage
 from companion.ui.screens.dialogs import Dialog, Option, closing, tell
@@ -40,8 +39,7 @@ class NewGame(TitledPage):
         shell.services.household.take_in_players(self.draft.changed)
 
     def title(self) -> str:
-        preferences = self.shell.services.preferences
-        return box_name(preferences.box, preferences.settings.boxes)
+        return self.shell.services.preferences.box_name
 
     def tools(self) -> list[Widget | None]:
         return [sized(Button(_("Start"), self.start, "play", fill=GOLD), width=170 if self.wide else 140)]

@@ -9,6 +9,7 @@ from companion.store.games import SavedGame
 from companion.store.people import People
 from companion.ui.kit.boxes import Column, Text, bar, sized
 from companion.ui.kit.buttons import Button, icon_button
+from companion.ui.kit.paging import Paging
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import draw_stone
 from companion.ui.models.past_games import details_text, outcome_text
@@ -26,32 +27,19 @@ class PastGamesPage(TitledPage):
         self.model, self._opened = shell.services.past_games, opened
         self.model.changed = self.changed
         self.model.load(partial(tell_trouble, shell))
-        self.first = 0
-
-    @property
-    def _room(self) -> int:
-        return 4 if self.wide else 6
+        self._paging = Paging(lambda: 4 if self.wide else 6, self.changed)
 
     def title(self) -> str:
         return _("Past games")
 
     def tools(self) -> list[Widget | None]:
-        more = self.first + self._room < len(self.model.games or ())
-        return [
-            icon_button("back", partial(self._leaf, -self._room), name="newer", enabled=self.first > 0),
-            icon_button("next", partial(self._leaf, self._room), name="older", enabled=more),
-        ] * bool(self.first or more)
+        return [*self._paging.buttons_if_needed(len(self.model.games or ()))]
 
     def content(self) -> list[Widget | None]:
         games = self.model.games
         if not games:
             return [Text(self.model.why_empty if games == [] else "", 22, align="center", colour=MUTED)]
-        self.first = min(self.first, len(games) - 1)
-        return [Column(*map(self._row, games[self.first :][: self._room]), Widget(), gap=6)]
-
-    def _leaf(self, by: int) -> None:
-        self.first = max(0, self.first + by)
-        self.changed()
+        return [Column(*map(self._row, self._paging.shown(games)), Widget(), gap=6)]
 
     def _row(self, game: SavedGame) -> Widget:
         remove = partial(self._delete, game)

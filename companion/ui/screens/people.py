@@ -9,6 +9,7 @@ from companion.store.people import People
 from companion.store.statistics import PersonStatistics
 from companion.ui.kit.boxes import Column, Drawing, Text, sized
 from companion.ui.kit.buttons import Button, icon_button
+from companion.ui.kit.paging import Paging
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import numeral
 from companion.ui.models.profile_files import folders
@@ -38,7 +39,7 @@ class PeoplePage(TitledPage):
         super().__init__(shell)
         self.household = shell.services.household
         self.standings: list[PersonStatistics] | None = None
-        self.first = 0
+        self._paging = Paging(lambda: ROWS, self.changed)
         self._counted_for: People | None = None
 
     def title(self) -> str:
@@ -53,14 +54,9 @@ class PeoplePage(TitledPage):
 
     def tools(self) -> list[Widget | None]:
         standings = self.standings or []
-        more = self.first + ROWS < len(standings)
-        leafing = [
-            icon_button("back", partial(self._leaf, -ROWS), name="previous", enabled=self.first > 0),
-            icon_button("next", partial(self._leaf, ROWS), enabled=more),
-        ]
         played = any(each.games for each in standings)
         return [
-            *(leafing if self.first or more else []),
+            *self._paging.buttons_if_needed(len(standings)),
             sized(Button("CSV", self._ask_where, "export", enabled=played), width=104 if self.wide else 92),
             icon_button("plus", self._add, enabled=self.household.people.has_room),
         ]
@@ -70,8 +66,7 @@ class PeoplePage(TitledPage):
         if not standings:
             hint = "" if standings is None else _("Nobody is here yet. Add the people who play with you.")
             return [Text(hint, 22, align="center", colour=MUTED)]
-        self.first = min(self.first, (len(standings) - 1) // ROWS * ROWS)
-        rows: list[Widget] = [self._row(each, standings[0].wins) for each in standings[self.first :][:ROWS]]
+        rows: list[Widget] = [self._row(each, standings[0].wins) for each in self._paging.shown(standings)]
         rows += [Widget() for _ in range(ROWS - len(rows))]
         podium = Drawing(partial(_draw_podium, standings=standings, people=self.household.people))
         return [self.split(podium, Column(*rows, gap=5), 0.4)]
@@ -84,10 +79,6 @@ class PeoplePage(TitledPage):
         self._counted_for = self.household.people
         work = partial(read_standings, self.household.store, self.household.people)
         self.shell.services.jobs.on_disk(work, done, partial(tell_trouble, self.shell))
-
-    def _leaf(self, by: int) -> None:
-        self.first = max(0, self.first + by)
-        self.changed()
 
     def _row(self, statistics: PersonStatistics, most: int) -> Button:
         paint = partial(_draw_row, statistics=statistics, most=most, people=self.household.people)

@@ -10,14 +10,14 @@ from kivy.uix.widget import Widget
 from companion.camera.address import DOT, EXAMPLE, Address, hide_passwords, is_address, parse_address
 from companion.errors import BadInputError
 from companion.ui.kit.boxes import Column, Paragraph, Text, sized
-from companion.ui.kit.buttons import Button
+from companion.ui.kit.buttons import Button, done_button
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.models.address_entry import AddressEntry
 from companion.ui.page import TitledPage
 from companion.ui.screens.dialogs import closing
 from companion.ui.screens.keyboard import Keyboard
 from companion.ui.shell import Shell
-from companion.ui.theme import CREAM, GOLD, MUTED, PANEL, u
+from companion.ui.theme import CREAM, MUTED, PANEL, u
 from companion.wording.language import _
 
 SCHEME = "http://"
@@ -39,7 +39,7 @@ class PhoneCamera(TitledPage):
 
     def tools(self) -> list[Widget | None]:
         use = partial(closing, self, self._done, self._address.source)
-        return [sized(Button(_("Done"), use, "tick", fill=GOLD, enabled=bool(self._address.url)), width=140)]
+        return [done_button(use, enabled=bool(self._address.url))]
 
     def content(self) -> list[Widget | None]:
         address = self._address

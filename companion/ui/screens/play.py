@@ -11,7 +11,6 @@ from companion.presenter.views import GameView, Mood, Notice, Offer, SceneKind
 from companion.ui.kit.banner import Banner
 from companion.ui.kit.boxes import Column, Drawing, Row, Text, bar, grid, sized
 from companion.ui.kit.buttons import Button, icon_button
-from companion.ui.models.message import Message
 from companion.ui.models.photo import PhotoMaker
 from companion.ui.page import Page, View
 from companion.ui.screens import results, rulings, table_parts
@@ -129,7 +128,7 @@ class Play(Page):
         record = partial(enter_move, self.shell, MoveEntry.round)
         columns = 2 if self.wide and len(view.players) > 3 else 1
         players = grid((player_button(self.shell, each) for each in view.players), columns, gap=4)
-        banner = sized(Banner(Message.of(notice)), height=56) if notice else None
+        banner = sized(Banner(notice), height=56) if notice else None
         return [players, banner], [Button(_("Record the round"), record, "flag", fill=GOLD, points=24)]
 
     def _paused(self) -> Parts:
@@ -163,4 +162,4 @@ class Play(Page):
 
 
 def _status_line(status: Notice) -> list[Widget]:
-    return [Drawing(partial(table_parts.draw_status, message=Message.of(status)))]
+    return [Drawing(partial(table_parts.draw_status, message=status))]

@@ -7,7 +7,7 @@ from kivy.uix.widget import Widget
 
 from companion.live.pictures import FoulPicture, TablePicture
 from companion.presenter import commands
-from companion.presenter.views import FoulView, GameView, Mood, QuestionView, TrackView
+from companion.presenter.views import FoulView, GameView, Mood, Notice, QuestionView, TrackView
 from companion.referee.ruling import Foul, ReadCard, Topic
 from companion.rules import Card
 from companion.table.geometry import middle
@@ -20,14 +20,13 @@ from companion.ui.kit.picture import PictureView
 from companion.ui.kit.pieces import draw_cards, draw_stone
 from companion.ui.kit.scroll import FittedRows
 from companion.ui.models.deck_choice import DeckChoice
-from companion.ui.models.message import TONES, Message
 from companion.ui.models.photo import Outlined, ShownPhoto
 from companion.ui.page import TitledPage
 from companion.ui.screens.dialogs import closing, tell_trouble
 from companion.ui.screens.misread import Misread
 from companion.ui.screens.track import TrackDrawing, distance_text
 from companion.ui.shell import Shell
-from companion.ui.theme import GOLD, TOUCH, Tone, faded, ink_on, u
+from companion.ui.theme import GOLD, MOOD_FILLS, TOUCH, faded, ink_on, u
 from companion.wording.language import _
 
 
@@ -39,7 +38,7 @@ def foul_scene(
     steps = "\n".join(f"{n}. {text}" if len(foul.steps) > 1 else text for n, text in enumerate(foul.steps, 1))
     words = Column(
         Drawing(partial(_draw_foul, foul=foul), size_hint_y=2.3 if len(steps) < 70 else 1.5),
-        Banner(Message("", steps, icon="undo")) if steps else None,
+        Banner(Notice("", steps, icon="undo")) if steps else None,
         gap=4,
     )
     track = _track(shell, foul.track, size_hint_y=1.5) if foul.track else None
@@ -57,7 +56,7 @@ def foul_scene(
 
 def _draw_foul(pen: Pen, box: Box, foul: FoulView) -> None:
     """One sentence in large type, and the rule behind it in small."""
-    fill = TONES[foul.mood].fill
+    fill = MOOD_FILLS[foul.mood]
     ink = ink_on(fill)
     pen.box(box, fill)
     head, body = box.inset(u(12), u(8)).cut_top(u(44), u(2))
@@ -76,7 +75,7 @@ def _track(shell: Shell, track: TrackView, **properties: Any) -> Widget:
 
 def _picture_of(foul: FoulView, seen: FoulPicture, photo: ShownPhoto | None) -> Widget:
     cards = [Outlined(card.outline, card.card) for card in seen.cards]
-    marks = [*cards, *(Outlined(outline, None, TONES[foul.mood], named=False) for outline in seen.culprits)]
+    marks = [*cards, *(Outlined(outline, None, foul.mood, named=False) for outline in seen.culprits)]
     if foul.track and seen.culprits:
         # Fields lie so close together that a badge would cover the next one.
         return PictureView(photo, marks, focus=middle(seen.culprits[0]), badges=False)
@@ -101,7 +100,7 @@ def question_scene(shell: Shell, view: GameView, question: QuestionView) -> tupl
         answer = partial(_answer, shell, question.id, index)
         buttons.append(Button(offer.text, answer, offer.icon, points=24, paint=paint))
     keys = grid(buttons, min(len(buttons), (3 if shell.wide else 2) if len(buttons) <= 9 else 5), gap=4)
-    asked = Banner(Message(question.text, "", Tone.DOUBT))
+    asked = Banner(Notice(question.text, "", Mood.DOUBT))
     if question.track:
         return [bar(asked, height=64), _track(shell, question.track, size_hint_y=3), keys], []
     card = Drawing(partial(draw_cards, cards=[question.card])) if question.card else None

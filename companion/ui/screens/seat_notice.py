@@ -4,14 +4,13 @@ from collections.abc import Mapping
 
 from kivy.uix.widget import Widget
 
+from companion.presenter.views import Mood, Notice
 from companion.ui.kit.banner import Banner
 from companion.ui.kit.boxes import bar, sized
 from companion.ui.kit.buttons import Button
-from companion.ui.models.message import Message
 from companion.ui.screens.set_up import SetUp
 from companion.ui.screens.table_steps import SeatsStep
 from companion.ui.shell import Shell
-from companion.ui.theme import Tone
 from companion.wording.cards import all_of
 from companion.wording.language import _
 
@@ -35,7 +34,7 @@ def seat_notice(shell: Shell, seats: Mapping[str, int]) -> Widget | None:
         shell.open(set_up)
         shell.open(SeatsStep(shell, set_up.close))
 
-    notice = Banner(Message("", _playing_by_touch(unseen), Tone.DOUBT, "finger"))
+    notice = Banner(Notice("", _playing_by_touch(unseen), Mood.DOUBT, "finger"))
     button = sized(Button(_("Seats and piles"), teach_seats, points=17), width=170 if shell.wide else 130)
     return bar(notice, button, height=54 if shell.wide else 90)
 

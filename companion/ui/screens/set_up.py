@@ -11,7 +11,6 @@ from companion.ui.kit.buttons import Button, icon_button
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import numeral
 from companion.ui.kit.scroll import FittedRows
-from companion.ui.models.box_names import box_name
 from companion.ui.models.checklist import Checklist, Task
 from companion.ui.models.names import side_names
 from companion.ui.page import TitledPage
@@ -41,8 +40,7 @@ class SetUp(TitledPage):
         self.services.game.hold_fouls(False)
 
     def title(self) -> str:
-        preferences = self.services.preferences
-        return _("Set-up: {box}").format(box=box_name(preferences.box, preferences.settings.boxes))
+        return _("Set-up: {box}").format(box=self.services.preferences.box_name)
 
     def tools(self) -> list[Widget | None]:
         return [icon_button("pencil", lambda: self.shell.open(BoxDetails(self.shell)), name="this box")]

@@ -6,13 +6,12 @@ from typing import Any
 from kivy.factory import Factory
 from kivy.uix.widget import Widget
 
+from companion.presenter.views import Notice
 from companion.table.geometry import Point
 from companion.ui.kit.banner import Banner
 from companion.ui.kit.boxes import sized
-from companion.ui.kit.buttons import Button
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import draw_stone
-from companion.ui.models.message import Message
 from companion.ui.page import Page
 from companion.ui.screens.dialogs import Option, closing
 from companion.ui.shell import Shell
@@ -56,14 +55,15 @@ class SetUpStep(Page):
     def finish(self) -> None:
         closing(self, self._done)
 
-    def say(self, message: Message, main: Option, *others: Option, extra: Extra | None = None) -> None:
+    def say(self, message: Notice, main: Option, *others: Option, extra: Extra | None = None) -> None:
         """`main` stands beside the title, and the `others` under the message."""
         ids = self.ids
         ids.message.show(message, lambda shown: [Banner(shown)])
-        ids.main.show(_looks([main]), lambda _view: [_button(main)])
+        ids.main.show(_looks([main]), lambda _view: [main.button(18)])
         looks = extra and extra[0], _looks(list(others))
         ids.others.show(
-            looks, lambda _view: [extra and extra[1](), *(sized(_button(each), height=52) for each in others)]
+            looks,
+            lambda _view: [extra and extra[1](), *(sized(each.button(18), height=52) for each in others)],
         )
 
 
@@ -77,9 +77,3 @@ def draw_taken(pen: Pen, box: Box, sound: bool = True) -> None:
 def _looks(options: list[Option]) -> Any:
     """An option with the same words does the same."""
     return [option._replace(action=None) for option in options]
-
-
-def _button(option: Option) -> Button:
-    return Button(
-        option.text, option.action, option.icon, fill=option.fill, enabled=option.enabled, points=18
-    )

@@ -21,34 +21,34 @@ from companion.wording.language import _
 class StonesStep(SetUpStep):
     def __init__(self, shell: Shell, done: Callable[[], object]) -> None:
         super().__init__(shell, done)
-        self.lesson = StoneTeaching(shell.services)
-        self.lesson.changed = self.lesson.viewfinder.changed = self.changed
+        self.teaching = StoneTeaching(shell.services)
+        self.teaching.changed = self.teaching.viewfinder.changed = self.changed
 
     def title(self) -> str:
         return _("My stones")
 
     def tick(self) -> None:
-        self.lesson.viewfinder.tick()
+        self.teaching.viewfinder.tick()
 
     def refresh(self) -> None:
-        lesson = self.lesson
-        self.ids.picture.show(lesson.viewfinder.photo)
-        message = lesson.message(
+        teaching = self.teaching
+        self.ids.picture.show(teaching.viewfinder.photo)
+        message = teaching.message(
             _("Put one player's stones on the track. Then tap the colour that they count as.")
         )
-        done = Option(_("Done"), self.finish, "tick", GOLD if lesson.learned else RAISED)
-        self.say(message, done, extra=(lesson.learned, self._keys))
+        done = Option(_("Done"), self.finish, "tick", GOLD if teaching.learned else RAISED)
+        self.say(message, done, extra=(teaching.learned, self._keys))
 
     def draw_over(self, pen: Pen) -> None:
-        self.draw_stones(pen, self.lesson.report.stones if self.lesson.report else ())
+        self.draw_stones(pen, self.teaching.report.stones if self.teaching.report else ())
 
     def _keys(self) -> Widget:
         keys = [
             Button(
-                action=partial(self.lesson.show, colour),
+                action=partial(self.teaching.show, colour),
                 name=colour,
                 fill=RAISED,
-                paint=partial(_draw_key, colour=colour, learned=colour in self.lesson.learned),
+                paint=partial(_draw_key, colour=colour, learned=colour in self.teaching.learned),
             )
             for colour in STONES
         ]

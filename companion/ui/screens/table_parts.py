@@ -5,7 +5,7 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.presenter.views import GroupView, Offer, PlayerView
+from companion.presenter.views import GroupView, Mood, Notice, Offer, PlayerView
 from companion.rules import Level
 from companion.ui.kit.boxes import Drawing, Row
 from companion.ui.kit.buttons import Button
@@ -13,8 +13,18 @@ from companion.ui.kit.lettering import set_text
 from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.pieces import card_boxes, draw_cards, draw_level, draw_level_number, draw_stone
 from companion.ui.kit.scroll import FittedRows
-from companion.ui.models.message import Message
-from companion.ui.theme import BRIGHT_GREEN, BRIGHT_RED, CREAM, DARK, GOLD, MUTED, PANEL, RAISED, RED, Tone, u
+from companion.ui.theme import (
+    BRIGHT_GREEN,
+    BRIGHT_RED,
+    CREAM,
+    DARK,
+    GOLD,
+    MUTED,
+    PANEL,
+    RAISED,
+    RED,
+    u,
+)
 from companion.wording.language import _
 from companion.wording.levels import level_name
 
@@ -25,9 +35,9 @@ LONGEST_SHORT_NAME = 20
 CARDS_IN_A_ROW = {False: 13, True: 19}
 
 
-def draw_status(pen: Pen, box: Box, message: Message) -> None:
-    colour = {Tone.PLAIN: MUTED, Tone.BAD: CREAM}.get(message.tone, GOLD)
-    if message.tone is Tone.BAD:
+def draw_status(pen: Pen, box: Box, message: Notice) -> None:
+    colour = {Mood.PLAIN: MUTED, Mood.BAD: CREAM}.get(message.mood, GOLD)
+    if message.mood is Mood.BAD:
         pen.box(box, RED, u(8))
         box = box.inset(u(4), 0)
     left, rest = box.inset(u(4), u(2)).cut_left(u(26), u(6))
@@ -135,11 +145,11 @@ def _draw_group(pen: Pen, box: Box, group: GroupView, symbol: str | None) -> Non
     pen.text(candidate, words, 18, align="left")
 
 
-def offer_buttons(offers: Sequence[Offer], take_up: Callable[[int], object]) -> list[Widget]:
+def offer_buttons(offers: Sequence[Offer], choose: Callable[[int], object]) -> list[Widget]:
     return [
         Button(
             offer.text,
-            partial(take_up, index),
+            partial(choose, index),
             "" if len(offers) > 3 else offer.icon,
             fill=GOLD if offer.main else RAISED,
             points=17 if len(offers) > 2 else 19,

@@ -5,6 +5,7 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
+from companion.presenter.views import Notice
 from companion.rules.editions import PLAYER_COUNTS
 from companion.rules.track import START_FIELD
 from companion.table.geometry import Point, middle
@@ -14,7 +15,6 @@ from companion.ui.kit.pen import Box, Pen
 from companion.ui.kit.picture import PictureView
 from companion.ui.kit.pieces import draw_level_number, draw_start_flag, numeral
 from companion.ui.models.board_draft import BoardDraft
-from companion.ui.models.message import Message
 from companion.ui.models.table_draft import SeatsDraft, TableDraft, TeachingStage
 from companion.ui.page import TitledPage
 from companion.ui.screens.dialogs import Dialog, Option
@@ -96,7 +96,7 @@ class BoardStep(TableStep):
         board, stage = self.board, self.board.stage
         # The board fills the screen once it has been found, so that its fields are large enough to drag.
         self.ids.picture.show(board.close_up if stage in CLOSE_STAGES and board.close_up else board.photo)
-        message = board.problem or Message("", board.instruction, icon="finger")
+        message = board.problem or Notice("", board.instruction, icon="finger")
         go_on = Option(_("Next"), board.go_on, "next", GOLD, bool(board.places.track) and not board.busy)
         if stage is TeachingStage.CLEARING:
             by_touch = Option(
@@ -189,14 +189,14 @@ class SeatsStep(TableStep):
         seats = self.seats
         self.ids.picture.show(seats.photo)
         if seats.stage is TeachingStage.CLEARING:
-            self.say(seats.problem or Message("", seats.instruction, icon="camera"), self._take())
+            self.say(seats.problem or Notice("", seats.instruction, icon="camera"), self._take())
             return
         text = _("Drag the corners round where each player lays cards, and the piles to their places.")
         number = len(seats.places.seats)
         count = number, partial(stepper, _("Seats"), number, PLAYER_COUNTS, seats.set_seats)
         # With a board, a new picture is taken in the board's step, since its fields are in it too.
         again = [] if seats.places.track else [self._again()]
-        self.say(seats.problem or Message("", text, icon="finger"), self._save(), *again, extra=count)
+        self.say(seats.problem or Notice("", text, icon="finger"), self._save(), *again, extra=count)
 
     def draw_over(self, pen: Pen) -> None:
         on_screen, places = self.ids.picture.on_screen, self.seats.places

@@ -8,13 +8,12 @@ from kivy.uix.widget import Widget
 from companion.presenter.views import TrackView
 from companion.rules import Action
 from companion.rules.track import FIELDS, START_FIELD
-from companion.ui.kit.boxes import Column, Text, bar, grid, sized
-from companion.ui.kit.buttons import Button, icon_button
+from companion.ui.kit.boxes import Column, Text, bar, grid
+from companion.ui.kit.buttons import Button, done_button, icon_button
 from companion.ui.page import TitledPage
 from companion.ui.screens.dialogs import closing
 from companion.ui.screens.track import TrackDrawing
 from companion.ui.shell import Shell
-from companion.ui.theme import GOLD
 from companion.wording.actions import action_name
 from companion.wording.language import _
 
@@ -40,9 +39,7 @@ class TrackEntry(TitledPage):
         )
 
     def tools(self) -> list[Widget | None]:
-        return [
-            sized(Button(_("Done"), self._finish, "tick", fill=GOLD, enabled=all(self.actions)), width=130)
-        ]
+        return [done_button(self._finish, enabled=all(self.actions))]
 
     def content(self) -> list[Widget | None]:
         track = TrackDrawing(TrackView(tuple(self.actions), ()), pointed=self.field)

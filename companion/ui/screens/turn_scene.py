@@ -10,7 +10,6 @@ from companion.presenter.views import Form, GameView, GroupView, Mood, PlayerVie
 from companion.rules import Level, State, Step, apply, moves
 from companion.ui.kit.banner import Banner
 from companion.ui.kit.boxes import Column, Row, bar, in_rows
-from companion.ui.models.message import Message
 from companion.ui.screens import table_parts
 from companion.ui.screens.dialogs import tell
 from companion.ui.screens.level_editor import LevelEditor
@@ -40,12 +39,12 @@ class TurnScene:
     def show(self, view: GameView) -> None:
         notice, explained = view.notice, any(offer.detail for offer in view.offers)
         self.stage.show((_on_stage(view), self._game.symbols), lambda shown: [self._stage(*shown)])
-        self._notice.show(notice, lambda shown: [Banner(Message.of(shown))] if shown else [])
+        self._notice.show(notice, lambda shown: [Banner(shown)] if shown else [])
         self._notice.height = u(
             0 if not notice else 50 if explained else 92 if notice.mood is Mood.GOOD else 80
         )
         faces = tuple((offer.text, offer.icon, offer.detail, offer.main) for offer in view.offers)
-        self._offers.show(faces, lambda _faces: table_parts.offer_buttons(view.offers, self._take_up))
+        self._offers.show(faces, lambda _faces: table_parts.offer_buttons(view.offers, self._choose_offer))
         self._offers.height = u((100 if notice else 116) if explained else 54)
         if view.tip:
             self._players.show(view.tip.title, lambda _title: self._tip(view.tip))
@@ -76,7 +75,7 @@ class TurnScene:
         if self._game.state and self._game.state.step in (Step.DRAW, Step.PLAY):
             enter_move(self._shell, lambda entry: entry.add_to(group))
 
-    def _take_up(self, index: int) -> None:
+    def _choose_offer(self, index: int) -> None:
         view = self._game.view
         if view is None or index >= len(view.offers):
             return
