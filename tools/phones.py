@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -39,16 +39,19 @@ class SharedTable:
         self.presenter = Presenter(self.live)
         setup = parse_script("edition cards-2016\nplayers Ann Ben").setup
         self.box = WatchBox(Settings(), load_deck("level8"), setup)
-        self.share = Share(self.presenter, self.box, LOOPBACK)
+        self.share = Share(LOOPBACK)
+        self._serving = ExitStack()
 
     def __enter__(self) -> Self:
         if self._owns_live:
             self.live.start()
+        self._serving.enter_context(self.share.serving(self.presenter, self.box))
         self.share.switch_on()
         return self
 
     def __exit__(self, *_: object) -> None:
         self.share.switch_off()
+        self._serving.close()
         self.presenter.close()
         if self._owns_live:
             self.live.close()

@@ -3,14 +3,14 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
 from companion.cli.display import show_window
-from companion.cli.share import share_option, sharing_screen
+from companion.cli.share import Sharing, share_option, sharing_screen
 from companion.cli.status import Status
 from companion.rules.editions import EDITIONS
 from companion.web.addresses import ListenAddress
@@ -34,14 +34,17 @@ SEATS = 4
 @share_option
 def command(edition: str, players: int, seed: int, fullscreen: bool, share: ListenAddress | None) -> Status:
     """Watch a simulated game being refereed. Your saved games and settings are not touched."""
-    with running_demo(edition, players, seed, fullscreen, share) as (screen, _camera):
+    with (
+        closing(Sharing(share)) as sharing,
+        running_demo(edition, players, seed, fullscreen, sharing) as (screen, _camera),
+    ):
         screen.run()
     return Status.DONE
 
 
 @contextmanager
 def running_demo(
-    edition: str, players: int, seed: int, fullscreen: bool = False, share: ListenAddress | None = None
+    edition: str, players: int, seed: int, fullscreen: bool = False, sharing: Sharing | None = None
 ) -> Iterator[tuple["Touchscreen", "DemoCamera"]]:
     from companion.store.settings import Settings, load_settings
 
@@ -71,7 +74,7 @@ def running_demo(
         with (
             Touchscreen(equipment, partial(DemoTable, camera)) as screen,
             announcing(screen.presenter, lambda: screen.services.preferences.settings),
-            sharing_screen(screen, share),
+            sharing_screen(screen, sharing),
         ):
             screen.services.game.start(setup)
             screen.shell.open(Play(screen.shell))

@@ -2,15 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 from companion.cli.display import show_window
 from companion.cli.screen_switch import ScreenSwitch
-from companion.cli.share import share_option, sharing_screen
+from companion.cli.share import Sharing, share_option, sharing_screen
 from companion.cli.status import Status
 from companion.errors import BadInputError
 from companion.web.addresses import ListenAddress
@@ -49,14 +49,28 @@ def command(
 
 
 @contextmanager
-def only_play(*options: Any) -> Iterator["Touchscreen"]:
+def only_play(
+    camera: str | None = None,
+    deck: str | None = None,
+    table: str | None = None,
+    level: str | None = None,
+    fullscreen: bool = False,
+    share: ListenAddress | None = None,
+) -> Iterator["Touchscreen"]:
     """`running_play`, as the one copy that uses the owner's folder."""
     from companion.store.home import remove_leftovers
     from companion.store.lock import only_copy
     from companion.store.logs import logging_to_file
 
-    own, demo = partial(running_play, *options), _demo_screen
-    with only_copy() as was_started_again, logging_to_file(), ScreenSwitch(own, demo) as screens:
+    sharing = Sharing(share)
+    own = partial(running_play, camera, deck, table, level, fullscreen, sharing)
+    demo = partial(_demo_screen, sharing)
+    with (
+        only_copy() as was_started_again,
+        logging_to_file(),
+        closing(sharing),
+        ScreenSwitch(own, demo) as screens,
+    ):
         screens.open_own()
         from companion.ui.second_copy import announcing_second_copies
 
@@ -66,10 +80,10 @@ def only_play(*options: Any) -> Iterator["Touchscreen"]:
 
 
 @contextmanager
-def _demo_screen() -> Iterator["Touchscreen"]:
+def _demo_screen(sharing: Sharing) -> Iterator["Touchscreen"]:
     from companion.cli.demo import running_demo
 
-    with running_demo("board", 3, 1) as (screen, _camera):
+    with running_demo("board", 3, 1, sharing=sharing) as (screen, _camera):
         yield screen
 
 
@@ -80,7 +94,7 @@ def running_play(
     table: str | None = None,
     level: str | None = None,
     fullscreen: bool = False,
-    share: ListenAddress | None = None,
+    sharing: Sharing | None = None,
 ) -> Iterator["Touchscreen"]:
     from companion.cli.allocator import return_large_blocks
     from companion.resources import MODELS
@@ -109,7 +123,7 @@ def running_play(
     with (
         Touchscreen(equipment) as screen,
         announcing(screen.presenter, lambda: screen.services.preferences.settings),
-        sharing_screen(screen, share),
+        sharing_screen(screen, sharing),
     ):
         if asked or (camera and _is_photo(camera)):
             screen.shell.open(Check(screen.shell, asked))

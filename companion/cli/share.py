@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 import click
@@ -13,9 +13,6 @@ from companion.web.addresses import ListenAddress, parse_listen_address
 if TYPE_CHECKING:
     from companion.presenter.presenter import Presenter
     from companion.presenter.share_control import Invitation
-    from companion.rules import Setup
-    from companion.store.settings import Settings
-    from companion.table.deck import DeckProfile
     from companion.ui.app import Touchscreen
     from companion.web.box import SharedBox
     from companion.web.share import Share
@@ -30,43 +27,38 @@ share_option = click.option(
 )
 
 
+class Sharing:
+    """One page for all the screens of a command. Without an address, it waits for the Share button."""
+
+    def __init__(self, address: ListenAddress | None = None) -> None:
+        from companion.web.share import Share
+
+        self._share, self._is_due = Share(address or ListenAddress()), address is not None
+
+    def close(self) -> None:
+        self._share.switch_off()
+
+    @contextmanager
+    def serving(self, presenter: "Presenter", box: "SharedBox") -> Iterator["Share"]:
+        with self._share.serving(presenter, box):
+            if self._is_due:
+                self._is_due = False
+                self._share.switch_on()
+                if invitation := self._share.invitation():
+                    _print_invitation(invitation)
+            yield self._share
+
+
 @contextmanager
-def sharing_screen(screen: "Touchscreen", address: ListenAddress | None) -> Iterator["Share"]:
-    """Without an address, sharing waits for the screen's Share button."""
+def sharing_screen(screen: "Touchscreen", sharing: Sharing | None) -> Iterator[None]:
     from companion.cli.shared_boxes import ScreenBox
 
-    with _sharing(screen.presenter, ScreenBox(screen.services), address) as share:
+    with (
+        nullcontext(sharing) if sharing else closing(Sharing()) as page,
+        page.serving(screen.presenter, ScreenBox(screen.services)) as share,
+    ):
         screen.services.share = share
-        yield share
-
-
-@contextmanager
-def sharing_watch(
-    presenter: "Presenter",
-    settings: "Settings",
-    deck: "DeckProfile",
-    setup: "Setup",
-    address: ListenAddress | None,
-) -> Iterator["Share"]:
-    from companion.cli.shared_boxes import WatchBox
-
-    with _sharing(presenter, WatchBox(settings, deck, setup), address) as share:
-        yield share
-
-
-@contextmanager
-def _sharing(presenter: "Presenter", box: "SharedBox", address: ListenAddress | None) -> Iterator["Share"]:
-    from companion.web.share import Share
-
-    share = Share(presenter, box, address or ListenAddress())
-    try:
-        if address:
-            share.switch_on()
-        if invitation := share.invitation():
-            _print_invitation(invitation)
-        yield share
-    finally:
-        share.switch_off()
+        yield
 
 
 def _print_invitation(invitation: "Invitation") -> None:

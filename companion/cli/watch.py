@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from companion.cli.share import share_option, sharing_watch
+from companion.cli.share import Sharing, share_option
 from companion.cli.status import Status
 from companion.errors import BadInputError
 from companion.web.addresses import ListenAddress
@@ -45,11 +45,13 @@ def command(
     from companion.cli.aloud import speaking_aloud
     from companion.cli.event_printer import EventPrinter
     from companion.cli.following import FrameFollower
+    from companion.cli.shared_boxes import WatchBox
     from companion.live.camera_loop import table_reader
     from companion.live.loop import Live
     from companion.live.recording import Recorder
     from companion.live.seating import check_seating, seated_in_order
     from companion.presenter.presenter import Presenter
+    from companion.rules.moves import SetLevelsOnly
     from companion.rules.script import replay
     from companion.store.game import Game
     from companion.store.home import data_home
@@ -63,6 +65,8 @@ def command(
         raise BadInputError(f"{game}, line {reached.line}: {refusal_text(reached.refusal)}")
     played = Game(seated_in_order(script.setup))
     played.play(*script.moves)
+    if played.state.setup.levels_only:
+        played.play(SetLevelsOnly(False))
     check_seating(played.state, profile)
     if source.lower() == "none":
         raise BadInputError("watch needs a camera: auto, picamera, usb[:N], a URL or a path")
@@ -76,7 +80,8 @@ def command(
         Live(fouls=data_home() / "fouls") as live,
         closing(Presenter(live)) as presenter,
         speaking_aloud(presenter, settings) if speak else nullcontext() as finish_speaking,
-        sharing_watch(presenter, settings, cards, script.setup, share),
+        closing(Sharing(share)) as sharing,
+        sharing.serving(presenter, WatchBox(settings, cards, script.setup)),
     ):
         recorder = Recorder(record, played.export()) if record else None
         printer = EventPrinter(as_json=as_json)

@@ -1,10 +1,13 @@
 """Views of what interrupts play: a foul, a question, and the end of a round."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
+from companion.live.pictures import FoulPicture
 from companion.presenter import commands
 from companion.presenter.fields import misplaced_view, reaches_of, track_view
-from companion.presenter.hints import foul_words
+from companion.presenter.hints import foul_words, marks_for_hint
 from companion.presenter.players import stone_colours
 from companion.presenter.situation import Situation
 from companion.presenter.views import AdvanceView, FoulView, Mood, Offer, QuestionView, RoundView
@@ -22,6 +25,8 @@ def foul_view(situation: Situation, state: State, foul: Foul) -> FoulView:
         track = misplaced_view(state, foul.player, refusal.field, refusal.reached)
         track = replace(track, dice=refusal.dice or (None, None))
     words = foul_words(foul, state, gentle)
+    if picture and words.hinted is not None:
+        picture = _with_marks_on(picture, words.hinted)
     return FoulView(
         foul.id,
         foul.player or None,
@@ -36,7 +41,15 @@ def foul_view(situation: Situation, state: State, foul: Foul) -> FoulView:
             Offer(_("Let it stand"), "next", commands.LetStand(revision, foul.id)),
         ),
         words.reason,
+        picture.culprits if picture else (),
     )
+
+
+@lru_cache(maxsize=1)
+def _with_marks_on(picture: FoulPicture, cards: frozenset[Card]) -> FoulPicture:
+    """Kept, since every view would encode it again."""
+    named = [each.outline for each in picture.cards if each.card and each.card.plain in cards]
+    return FoulPicture(picture.picture, marks_for_hint(named, picture.culprits), picture.cards)
 
 
 def question_view(revision: int, state: State, question: Question) -> QuestionView:

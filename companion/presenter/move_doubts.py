@@ -41,9 +41,8 @@ def examine(state: State, move: moves.Move, gentle: bool = False) -> MoveDoubt |
     overruled = moves.Overrule(move) if isinstance(move, moves.TurnMove) else None
     laid = move.groups if gentle and isinstance(move, moves.Lay) and isinstance(result, LevelFault) else None
     hint = laid and repair_hint(state.level_of(state.current.name), laid, state.setup.house.joker_groups)
-    return Objection(
-        hint or refusal_text(result), overruled if overruled and _accepted(state, overruled) else None
-    )
+    reason = hint.text if hint else refusal_text(result)
+    return Objection(reason, overruled if overruled and _accepted(state, overruled) else None)
 
 
 def _accepted(state: State, move: moves.Move) -> bool:

@@ -6,8 +6,9 @@ from companion.presenter.events import MoveUndone
 from companion.presenter.hints import laying_words
 from companion.presenter.situation import Situation
 from companion.presenter.views import Mood, Notice
-from companion.referee.ruling import Ruling, Wait
+from companion.referee.ruling import Piece, Reminder, Ruling, Wait
 from companion.rules import State, Step, moves
+from companion.rules.levels import WREATH
 from companion.wording import camera, picture
 from companion.wording.actions import action_name, action_text, watching_text
 from companion.wording.games import trouble_text
@@ -34,12 +35,20 @@ def notice(situation: Situation, ruling: Ruling) -> Notice | None:
         icon = "undo" if isinstance(situation.announced[0], MoveUndone) else "skip"
         return Notice("", " ".join(announced), Mood.DOUBT, icon)
     if ruling.reminders:
-        return Notice("", reminder_text(ruling.reminders[0]), Mood.DOUBT, "tower")
+        return Notice("", _reminder_for_all(ruling.reminders[0]), Mood.DOUBT, "tower")
     if _has_just_laid(snapshot, state):
         return Notice(_("Valid"), _("{name} has laid the level.").format(name=state.turn), Mood.GOOD)
     if state.action and state.step is not Step.MOVE:
         return Notice(action_name(state.action), action_text(state.action), icon=state.action.value)
     return None
+
+
+def _reminder_for_all(reminder: Reminder) -> str:
+    """Said aloud it addresses its player, but this line stands on everybody's phone."""
+    if reminder.piece is Piece.TOWER or reminder.wanted == WREATH:
+        return reminder_text(reminder)
+    text = _("The level stone of {player} belongs on level {wanted}.")
+    return text.format(player=reminder.player, wanted=reminder.wanted)
 
 
 def _has_just_laid(snapshot: LiveSnapshot, state: State) -> bool:
@@ -61,7 +70,10 @@ def status(snapshot: LiveSnapshot, ruling: Ruling) -> Notice:
             "", hint if snapshot.has_camera else _("Playing by touch, without a camera."), icon="finger"
         )
     if snapshot.view and snapshot.view.advice:
-        return Notice("", picture.advice(snapshot.view.advice[0]), Mood.DOUBT, "camera")
+        advice = snapshot.view.advice[0]
+        seated = {player.seat - 1: player.name for player in ruling.state.players if player.seat}
+        player = None if advice.seat is None else seated.get(advice.seat)
+        return Notice("", picture.advice(advice, player), Mood.DOUBT, "camera")
     if ruling.waiting and ruling.waiting.what is Wait.PLAY:
         return Notice("", f"{_last_discard(snapshot, ruling)} {watching_text(ruling.state.step)}".strip())
     return Notice("", waiting_text(ruling.waiting, ruling.state) if ruling.waiting else _("Looking…"))

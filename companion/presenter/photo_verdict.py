@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from companion.presenter.hints import repair_hint
+from companion.presenter.hints import Hint, marks_for_hint, repair_hint
 from companion.presenter.views import Mood, Notice
 from companion.referee.verdict import Verdict, VerdictKind
 from companion.table.view import Layout, SeenCard
@@ -24,8 +24,8 @@ class MarkedCard(NamedTuple):
 def verdict_notice(verdict: Verdict, layout: Layout, gentle: bool) -> Notice:
     remarks = [mirrored()] * layout.mirrored
     if gentle and verdict.outcome is VerdictKind.INVALID:
-        hint = repair_hint(verdict.level, [[seen.card for seen in group.cards] for group in layout.groups])
-        return Notice(_("A hint"), " ".join([hint or verdict_text(verdict), *remarks]), Mood.DOUBT, "bulb")
+        text = hint.text if (hint := _hint(verdict, layout)) else verdict_text(verdict)
+        return Notice(_("A hint"), " ".join([text, *remarks]), Mood.DOUBT, "bulb")
     titles = {
         VerdictKind.VALID: _("Valid"),
         VerdictKind.INVALID: _("Not valid"),
@@ -38,8 +38,12 @@ def verdict_notice(verdict: Verdict, layout: Layout, gentle: bool) -> Notice:
 def marked_cards(verdict: Verdict, layout: Layout, gentle: bool) -> list[MarkedCard]:
     mood = Mood.DOUBT if gentle else MOODS[verdict.outcome]
     numbers = {group.cards[0]: number for number, group in enumerate(layout.groups, 1)}
-    cards = dict.fromkeys([*(seen for group in layout.groups for seen in group.cards), *verdict.culprits])
-    return [
-        MarkedCard(seen, mood if seen in verdict.culprits else Mood.PLAIN, numbers.get(seen))
-        for seen in cards
-    ]
+    culprits = verdict.culprits
+    if gentle and verdict.outcome is VerdictKind.INVALID and (hint := _hint(verdict, layout)):
+        culprits = marks_for_hint([layout.groups[group].cards[n] for group, n in hint.places], culprits)
+    cards = dict.fromkeys([*(seen for group in layout.groups for seen in group.cards), *culprits])
+    return [MarkedCard(seen, mood if seen in culprits else Mood.PLAIN, numbers.get(seen)) for seen in cards]
+
+
+def _hint(verdict: Verdict, layout: Layout) -> Hint | None:
+    return repair_hint(verdict.level, [[seen.card for seen in group.cards] for group in layout.groups])

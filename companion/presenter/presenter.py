@@ -43,6 +43,7 @@ class Presenter:
         self._listeners: list[Listener] = []
         self._event_ids = count(1)
         self._borrowers = 0
+        self._resting: bool | None = None
         live.subscribe(self.follow)
         self._pause_if_needed()
 
@@ -176,10 +177,12 @@ class Presenter:
     def _change(self, **changes: Any) -> None:
         with self._lock:
             self._publish(replace(self._situation, **changes), ())
-            self._pause_if_needed()
 
     def _pause_if_needed(self) -> None:
-        self.live.pause(self._situation.paused or self._situation.manner.levels_only)
+        resting = self._situation.paused or self._situation.wants_levels_only
+        if resting != self._resting:
+            self._resting = resting
+            self.live.pause(resting)
 
     def follow(self, snapshot: LiveSnapshot) -> None:
         """Hears each change of the running game."""
@@ -204,5 +207,6 @@ class Presenter:
         if situation.manner.guided and ruling and situation.scene(ruling) is SceneKind.TURN:
             situation = replace(situation, guide=situation.guide.following(ruling.state))
         self._situation = situation
+        self._pause_if_needed()
         for listener in self._listeners:
             listener.post(situation, news)

@@ -17,6 +17,7 @@ from companion.store.people import People
 class Manner(Struct, frozen=True):
     """How the table wants to be accompanied."""
 
+    # For a game that does not say so itself.
     levels_only: bool = False
     gentle: bool = False
     guided: bool = False
@@ -38,10 +39,15 @@ class Situation:
     announced: tuple[Event, ...] = ()
 
     @property
+    def wants_levels_only(self) -> bool:
+        said = self.snapshot.state.setup.levels_only if self.snapshot.state else None
+        return self.manner.levels_only if said is None else said
+
+    @property
     def levels_only(self) -> bool:
         """A board game whose fields are unknown can only record its rounds."""
         setup = self.snapshot.state and self.snapshot.state.setup
-        return self.manner.levels_only or bool(setup and setup.has_board and setup.track is None)
+        return self.wants_levels_only or bool(setup and setup.has_board and setup.track is None)
 
     def scene(self, ruling: Ruling) -> SceneKind:
         due = {

@@ -10,6 +10,7 @@ from companion.rules.cards import Card
 from companion.rules.levels import Level
 from companion.rules.state import State
 from companion.rules.track import Action
+from companion.table.geometry import Outline
 
 
 class SceneKind(StrEnum):
@@ -138,6 +139,8 @@ class FoulView(Struct, frozen=True):
     offers: tuple[Offer, ...]
     # The rule behind it, for smaller type.
     reason: str = ""
+    # What is marked in the picture.
+    culprits: tuple[Outline, ...] = ()
 
 
 class QuestionView(Struct, frozen=True):

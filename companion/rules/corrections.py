@@ -120,6 +120,10 @@ def set_track(state: State, move: moves.SetTrack) -> State | Refusal:
     return refusal or replace(state, setup=replace(state.setup, track=move.track))
 
 
+def set_levels_only(state: State, move: moves.SetLevelsOnly) -> State:
+    return replace(state, setup=replace(state.setup, levels_only=move.levels_only))
+
+
 def name_level(state: State, move: moves.NameLevel) -> State | Refusal:
     if refusal := out_of_range(move.side, range(1, len(SIDES) + 1)) or out_of_range(move.number, LEVELS):
         return refusal

@@ -40,6 +40,7 @@ _TABLE_RULES: dict[type[moves.Move], Callable[[State, Any], State | Refusal]] = 
     moves.SetTurn: corrections.set_turn,
     moves.SetDealer: corrections.set_dealer,
     moves.SetTrack: corrections.set_track,
+    moves.SetLevelsOnly: corrections.set_levels_only,
     moves.NameLevel: corrections.name_level,
     moves.Join: seating.join,
     moves.Leave: seating.leave,

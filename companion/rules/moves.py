@@ -175,6 +175,10 @@ class SetTrack(Move, frozen=True):
     track: Track
 
 
+class SetLevelsOnly(Move, frozen=True):
+    levels_only: bool
+
+
 class NameLevel(Move, frozen=True):
     """Enters or confirms one level of one side of the level card."""
 

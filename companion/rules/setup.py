@@ -76,7 +76,8 @@ class Setup(Struct, frozen=True):
     A board game without `track` can only record how its rounds end.
     `jokers` is the number in the box; without it, no joker is refused as one too many.
     `goal` is the level whose laying wins. A player who enters above level 1 has a head start.
-    `box` says which of the household's boxes is played with, and no rule depends on it.
+    No rule depends on the last two. `box` says which of the household's boxes is played with, and
+    `levels_only` whether the table wants only the rounds' outcomes recorded, if it has said so.
     """
 
     edition: str
@@ -88,6 +89,7 @@ class Setup(Struct, frozen=True):
     master: Master = Master.NONE
     goal: int = LAST_LEVEL
     box: int | None = None
+    levels_only: bool | None = None
 
     def __post_init__(self) -> None:
         if self.edition not in EDITIONS:

@@ -13,7 +13,15 @@ from companion.rules.track import START_FIELD
 from companion.store.entries import Entry, entries_of
 
 # These mean the same in whichever round a correction makes them fall.
-_TIMELESS = (moves.NameLevel, moves.SetTrack, moves.SetLevel, moves.Join, moves.Leave, moves.Reseat)
+_TIMELESS = (
+    moves.NameLevel,
+    moves.SetTrack,
+    moves.SetLevelsOnly,
+    moves.SetLevel,
+    moves.Join,
+    moves.Leave,
+    moves.Reseat,
+)
 
 
 class CorrectionCost(NamedTuple):

@@ -15,7 +15,7 @@ from companion.rules.script import parse_script, write_header
 from companion.store.game import Game, LogRow, Snapshot
 
 # Version 2's logs may hold `amend`, which the first release would take for damage. Version 3 adds `memos`,
-# and its headers may hold `goal` and `box`.
+# and its headers may hold `goal`, `box` and `levels-only`.
 VERSION = 3
 _FIRST_WITH_MEMOS = 3
 LOCK_WAIT_SECONDS = 2

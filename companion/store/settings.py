@@ -48,7 +48,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     last_box: int = 0
     # The header of the last game's script: edition, players, seats and house rules.
     last_game: str = ""
-    # Only the rounds' outcomes are recorded, and not the turns.
+    # For the first release's games, which do not say themselves whether only their levels are tracked.
     levels_only: bool = False
     # A hint is given in place of a foul.
     gentle: bool = False

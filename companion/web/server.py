@@ -20,20 +20,28 @@ LINGER_SECONDS = 2
 
 
 class PageServer:
-    """Listens from the moment that it is made, with secrets of its own."""
+    """Listens from the moment that it is made, with secrets of its own unless it is given an `access`."""
 
-    def __init__(self, presenter: Presenter, box: SharedBox, address: ListenAddress) -> None:
+    def __init__(
+        self, presenter: Presenter, box: SharedBox, address: ListenAddress, access: Access | None = None
+    ) -> None:
         self._socket = listen_on(address)
+        self._host = address.host
         self.port: int = self._socket.getsockname()[1]
-        self.access = Access(address.host)
+        self.access = access or Access(address.host)
         self.site = Site(presenter, box, self.access)
         self._closing: Future[None] = Future()
         self._thread = threading.Thread(target=asyncio.run, args=[self._serve()], name="phones", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
-        self._closing.set_result(None)
+        if not self._closing.done():
+            self._closing.set_result(None)
         self._thread.join()
+
+    def for_another(self, presenter: Presenter, box: SharedBox) -> "PageServer":
+        """A new one under the same links, once this one is closed."""
+        return PageServer(presenter, box, ListenAddress(self._host, self.port), self.access)
 
     async def _serve(self) -> None:
         # Without aiohttp's router, which would answer some requests before the secret was checked.

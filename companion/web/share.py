@@ -2,8 +2,11 @@
 
 import shutil
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from companion.errors import BadInputError
 from companion.presenter.presenter import Presenter
 from companion.presenter.share_control import Invitation, OwnWifi
 from companion.web import hotspot
@@ -20,12 +23,30 @@ LOOPBACK = "127.0.0.1"
 class Share:
     """Off until it is switched on, and with new secrets each time."""
 
-    def __init__(self, presenter: Presenter, box: SharedBox, address: ListenAddress) -> None:
-        self._presenter, self._box, self._address = presenter, box, address
+    def __init__(self, address: ListenAddress) -> None:
+        self._address = address
+        self._served: tuple[Presenter, SharedBox] | None = None
         self._server: PageServer | None = None
         self._wifi: OwnWifi | None = None
         self._switching = threading.Lock()
         self.can_open_wifi = address.is_everywhere and shutil.which(hotspot.NMCLI) is not None
+
+    @contextmanager
+    def serving(self, presenter: Presenter, box: SharedBox) -> Iterator[None]:
+        """If it is left on, the next presenter is served under the same links, and open pages find it."""
+        self._served = presenter, box
+        if last := self._server:
+            try:
+                self._server = last.for_another(presenter, box)
+            except BadInputError:
+                self.switch_off()
+        try:
+            yield
+        finally:
+            with self._switching:
+                self._served = None
+                if self._server:
+                    self._server.close()
 
     @property
     def listeners(self) -> int:
@@ -48,7 +69,8 @@ class Share:
         from companion.web.server import PageServer
 
         with self._switching:
-            self._server = self._server or PageServer(self._presenter, self._box, self._address)
+            if self._served and not self._server:
+                self._server = PageServer(*self._served, self._address)
 
     def switch_off(self) -> None:
         with self._switching:

@@ -49,7 +49,7 @@ def _doubt_about_entry(game: GameView, command: Command) -> Json | None:
     move = parse_move(command.statement, game.state) if isinstance(command, PlayMove) else None
     if move is None or _FORMS.get(type(move)) not in {offer.form for offer in game.offers if offer.form}:
         raise web.HTTPForbidden
-    found = examine(game.state, move)
+    found = examine(game.state, move, game.gentle)
     if isinstance(found, MoveDoubt):
         offers = (Offer(text, command=playing(game.revision, each)) for text, each in found.answers.items())
         return {"question": found.question, "offers": [offer_json(offer) for offer in offers]}

@@ -27,10 +27,8 @@ def card_name(card: Card | None) -> str:
     """A label without an article, such as "red 7", so that it fits into any sentence."""
     if card is None:
         return _("unseen card")
-    if card.is_number and card.colour:
-        return _("{colour} {number}").format(colour=colour_name(card.colour), number=card.number or "?")
     if card.is_number:
-        return str(card.number)
+        return _number_card_name(card.colour, card.number)
     if meaning := card.number or card.colour:
         return _("{joker} (as {meaning})").format(joker=card_name(card.plain), meaning=meaning_name(meaning))
     if card.is_joker and card.face is not Face.JOKER:
@@ -43,6 +41,14 @@ def card_name(card: Card | None) -> str:
         Face.SWAP: _("Swap card"),
         Face.KEEP: _("Keep card"),
     }[card.face]
+
+
+def _number_card_name(colour: Colour | None, number: int | None) -> str:
+    """The camera may have read only half of it."""
+    if colour is None:
+        return _("{number} (colour unclear)").format(number=number or "?")
+    text = _("{colour} {number}") if number else _("card ({colour}, number unclear)")
+    return text.format(colour=colour_name(colour), number=number)
 
 
 def card_names(cards: Iterable[Card | None]) -> str:

@@ -92,6 +92,8 @@ def _depending_on_facts(move: moves.Move) -> str | None:
             return _("{player} takes the {card} out of group {group} of {owner}.")
         case moves.SetSkipped(skipped=False):
             return _("Set by hand: no Skip lies before {player}.")
+        case moves.SetLevelsOnly(levels_only=False):
+            return _("From here on, every move is followed.")
         case moves.SetPile(cards=()):
             return _("Set by hand: the pile of {player} is empty.")
         case moves.SetGroups(groups=()):
@@ -135,6 +137,7 @@ def _sentences() -> dict[type[moves.Move], str]:
         moves.SetTurn: _("Set by hand: it is the turn of {player}."),
         moves.SetDealer: _("Set by hand: {player} is the dealer."),
         moves.SetTrack: _("The board's fields are entered."),
+        moves.SetLevelsOnly: _("From here on, only the levels are tracked."),
         moves.NameLevel: _("Level {number} of side {side} is {level}."),
         moves.Join: _("{player} joins the game, next after {after}."),
         moves.Leave: _("{player} leaves the game."),

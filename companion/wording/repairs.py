@@ -1,9 +1,10 @@
 """How to make a level valid, in words."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from companion.rules import repairs
+from companion.rules.cards import Card
 from companion.rules.repairs import Change
 from companion.wording.cards import card_name, colour_name, one_of
 from companion.wording.language import _, ngettext
@@ -19,6 +20,15 @@ def repair_text(changes: Sequence[Change]) -> str:
     if len(steps) > MOST_STEPS:
         return _("This is not the level yet. Take the cards back and keep collecting.")
     return " ".join(_step_text(change, count) for change, count in steps.items())
+
+
+def named_cards(changes: Sequence[Change]) -> Iterator[tuple[int, Card]]:
+    """Those that `repair_text` names, each after its group."""
+    for change in changes if len(set(changes)) <= MOST_STEPS else ():
+        if not isinstance(change, repairs.AddCard | repairs.AddGroup | repairs.JoinGroups):
+            yield change.group, change.card
+        if isinstance(change, repairs.ExchangeCards):
+            yield change.other_group, change.other
 
 
 def _step_text(change: Change, count: int) -> str:

@@ -9,6 +9,7 @@ from companion.presenter.situation import Manner
 from companion.referee.field_names import name_fields
 from companion.referee.ruling import Foul, Piece, Remedy, RemedyKind, Reminder, Ruling
 from companion.rules import apply, moves, parse_cards
+from companion.table.table_view import Advice, PictureFlaw, TableView
 from tests.presenter.conftest import BOARD, CARDS
 
 UNKNOWN_LEVELS = "edition cards\nplayers Ann:2 Ben:2 Cy:2\nstart Ben level 2\nlevels 2" + " ?" * 8
@@ -137,3 +138,16 @@ def test_the_referee_rests_in_a_pause_with_levels_only_and_while_the_camera_is_b
     for borrowed, resting in ((True, True), (True, True), (False, True), (False, False)):
         presenter.borrow_camera(borrowed)
         assert rests() == resting
+
+
+def test_a_reminder_that_every_phone_shows_addresses_nobody(presenter, front):
+    ruling = Ruling(front.game.state, reminders=(Reminder(Piece.LEVEL_STONE, "Ben", 1, 2),))
+    presenter.follow(replace(presenter.snapshot, ruling=ruling))
+    assert front.game.notice.text == "The level stone of Ben belongs on level 2."
+
+
+def test_the_status_says_whose_cards_lie_in_glare(presenter, front):
+    front.start(CARDS + "\nseat Ann 1\nseat Ben 2")
+    view = TableView(advice=(Advice(PictureFlaw.GLARE, seat=1),))
+    presenter.follow(replace(presenter.snapshot, view=view, watching=True))
+    assert front.game.status.text.startswith("Glare hides the cards before Ben.")

@@ -36,7 +36,7 @@ STATEMENTS = """
     lapse Ben; endround; endround out Ann; endround laid Cy; endround out Ann laid Ben Cy; takeback Ann;
     takeback r10 Ann.2; takeback J Ann.2; takeback r4 Ann.1; set level Ann 1; set hand Ann 0;
     set hand Ben 1; set pile Ann r1 ?; set pile Ann; set groups Ben; set groups Ben r1 r2 r3;
-    set turn Ben; set dealer Ann; set side 2 level 3 run7+set2;
+    set turn Ben; set dealer Ann; set levels-only on; set levels-only off; set side 2 level 3 run7+set2;
     join Dora:2 after Ann level 3 hand 7 seat 4 colour red; leave Cy; reseat Cy Ben Ann;
     reseat Ann:2 Ben:? Cy:1"""
 GAMES = [

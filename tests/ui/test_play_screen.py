@@ -8,6 +8,8 @@ from companion.cli.play import only_play
 from companion.rules import moves, parse_level
 from companion.store.games import GameStore
 from companion.store.settings import Settings, save_settings
+from companion.web.addresses import ListenAddress
+from tests.web.client import ask
 
 CARDS = "edition cards-2016\nplayers Ann Ben Cy\n"
 LAY = ("Lay level", "r1", "r2", "r3", "group 2", "r7", "r8")
@@ -111,12 +113,15 @@ def test_the_demo_opens_in_the_same_window_and_leads_back(offscreen, use, save_g
 
     save_game(CARDS)
     save_settings(Settings())
-    own = use(partial(only_play, "none"))
+    own = use(partial(only_play, "none", share=ListenAddress("127.0.0.1", 0)))
+    link = own.shell.services.share.invitation().phones
     own.shell.services.open_demo()
     demo = swapped(own)
     demo.wait(lambda: demo.button("end the demo"))
+    assert ask(link, "hello").status == 200
     demo.touch(demo.button("end the demo").center)
     back = swapped(demo)
+    assert (back.shell.services.share.invitation().phones, ask(link, "hello").status) == (link, 200)
     back.tap("Resume")
     assert back.sees("Ann, your turn")
 
@@ -127,3 +132,37 @@ def test_the_home_screen_s_stairs_end_at_the_goal(switch_on, save_game, goal):
     assert [word for word in switch_on().words() if word.isdigit()][-goal:] == [
         str(n + 1) for n in range(goal)
     ]
+
+
+def test_each_game_keeps_to_whether_only_its_levels_are_tracked(switch_on, new_game):
+    def resumed(number):
+        finger = switch_on()
+        finger.game.resume(number)
+        finger.settle()
+        return finger.game.view.levels_only, finger.game.snapshot.paused
+
+    finger = switch_on()
+    new_game(finger, "cards-2016")
+    finger.tap("Track levels only", "Start")
+    finger = switch_on()
+    new_game(finger, "cards-2016")
+    assert finger.shell.page.draft.levels_only
+    finger.tap("Track levels only", "Start")
+    assert [resumed(1), resumed(2)] == [(True, True), (False, False)]
+    finger = switch_on()
+    finger.tap("Resume", "menu", "Track levels only")
+    assert [resumed(1), resumed(2)] == [(True, True), (True, True)]
+
+
+def test_a_game_of_the_first_release_keeps_the_setting_that_it_was_played_with(
+    switch_on, save_game, new_game
+):
+    old = save_game(CARDS)
+    save_settings(Settings(levels_only=True))
+    finger = switch_on()
+    new_game(finger, "cards-2016")
+    finger.tap("Track levels only", "Start")
+    assert not finger.game.view.levels_only
+    finger.game.resume(old.id)
+    finger.settle()
+    assert finger.game.view.levels_only

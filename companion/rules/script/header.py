@@ -160,6 +160,10 @@ def _box(setup: Setup, words: list[str]) -> Setup:
     return replace(setup, box=parse_number(exactly(words, 1, "box 2")[0], BOX_NUMBERS, "a box's number"))
 
 
+def _levels_only(setup: Setup, words: list[str]) -> Setup:
+    return replace(setup, levels_only=parse_switch(*exactly(words, 1, "levels-only on")))
+
+
 def _master(setup: Setup, words: list[str]) -> Setup:
     if setup.has_board:
         raise BadInputError("Master's cards can be mixed into the card games only")
@@ -176,5 +180,6 @@ _READERS = {
     "master": _master,
     "goal": _goal,
     "box": _box,
+    "levels-only": _levels_only,
 }
 HEADER_KEYWORDS = frozenset({"format", "edition", "players", *_READERS})

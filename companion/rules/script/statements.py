@@ -133,10 +133,13 @@ class MoveReader:
         return moves.TakeBackCard(*self._card_and_group(words, "takeback y4 Ann.1"))
 
     def _set(self, words: Words) -> moves.Move:
-        subjects = ("level", "hand", "field", "skipped", "pile", "groups", "turn", "dealer", "track", "side")
+        of_players = ("level", "hand", "field", "skipped", "pile", "groups")
+        subjects = (*of_players, "turn", "dealer", "track", "side", "levels-only")
         subject, rest = one_of(words[0] if words else "", subjects, "something to set"), words[1:]
         if subject == "track":
             return moves.SetTrack(parse_track(rest))
+        if subject == "levels-only":
+            return moves.SetLevelsOnly(parse_switch(*exactly(rest, 1, "set levels-only on")))
         if subject == "side":
             side, _, number = exactly(rest[:3], 3, "set side 2 level 3 run7")
             level = parse_level(" ".join(rest[3:]))

@@ -31,6 +31,8 @@ def write_header(setup: Setup) -> str:
         lines.append(f"goal {setup.goal}")
     if setup.box is not None:
         lines.append(f"box {setup.box}")
+    if setup.levels_only is not None:
+        lines.append(f"levels-only {_switch(setup.levels_only)}")
     for entrant in setup.players:
         if entrant.seat or entrant.colour:
             lines.append(_line("seat", quoted(entrant.name), entrant.seat or UNSEEN, entrant.colour))
@@ -46,6 +48,10 @@ def write_move(move: moves.Move) -> str:
 
 def _line(*words: object) -> str:
     return " ".join(str(word) for word in words if word not in (None, ""))
+
+
+def _switch(on: bool) -> str:
+    return "on" if on else "off"
 
 
 def _entrant(entrant: Entrant) -> str:
@@ -109,12 +115,13 @@ _WORDS: dict[type[moves.Move], Callable[[Any], Sequence[object]]] = {
     moves.SetLevel: lambda move: ("set level", quoted(move.player), move.level),
     moves.SetHand: lambda move: ("set hand", quoted(move.player), move.hand),
     moves.SetField: lambda move: ("set field", quoted(move.player), move.field),
-    moves.SetSkipped: lambda move: ("set skipped", quoted(move.player), "on" if move.skipped else "off"),
+    moves.SetSkipped: lambda move: ("set skipped", quoted(move.player), _switch(move.skipped)),
     moves.SetPile: lambda move: ("set pile", quoted(move.player), write_cards(move.cards)),
     moves.SetGroups: lambda move: ("set groups", quoted(move.player), _groups(move)),
     moves.SetTurn: lambda move: ("set turn", quoted(move.player)),
     moves.SetDealer: lambda move: ("set dealer", quoted(move.player)),
     moves.SetTrack: lambda move: ("set track", *move.track),
+    moves.SetLevelsOnly: lambda move: ("set levels-only", _switch(move.levels_only)),
     moves.NameLevel: lambda move: ("set side", move.side, "level", move.number, move.level),
     moves.Join: lambda move: (
         _line("join", _entrant(move.entrant), _named("after", move.after)),

@@ -47,6 +47,8 @@ class GameDraft:
     def _take_over(self, setup: Setup) -> None:
         self.house, self.master, self.goal = setup.house, setup.master, setup.goal
         self.dealer = setup.players[-1].name
+        if setup.levels_only is not None:
+            self.levels_only = setup.levels_only
         for player in sorted(setup.players, key=lambda each: each.seat or 0):
             if not self.name_taken(player.name):
                 self._seat_player(player.name, player)
@@ -156,8 +158,8 @@ class GameDraft:
         setup = preferences.with_known_levels(
             Setup(box.edition, fresh, (), self.track, self.house, box.jokers, master, self.goal)
         )
+        setup = replace(setup, levels_only=self.levels_only)
         remember(preferences, setup)
-        preferences.change(levels_only=self.levels_only)
         if not self.under_way:
             return setup, []
         joined = tuple(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import count
 
-from companion.presenter.hints import repair_hint
+from companion.presenter.hints import Hint, repair_hint
 from companion.presenter.views import Mood, Notice
 from companion.rules.cards import Card
 from companion.rules.faults import LevelFault, MissingPart, TooShort
@@ -168,9 +168,20 @@ class TappedCards:
         return next((fault for fault in faults if not isinstance(fault, MissingPart | TooShort)), None)
 
     @property
+    def _hint(self) -> Hint | None:
+        """While groups are still to come, the smallest change would mostly be to enter them."""
+        return (
+            repair_hint(self.level, self.groups, self.joker_groups)
+            if self.gentle and all(self.groups)
+            else None
+        )
+
+    @property
     def culprit(self) -> CardPlace | None:
         """The card to mark."""
         fault = self.fault
+        if fault and (hint := self._hint):
+            return next(iter(hint.places), None)
         if fault is None or fault.group is None or fault.index is None:
             return None
         return [place for place, cards in enumerate(self.groups) if cards][fault.group], fault.index
@@ -189,8 +200,7 @@ class TappedCards:
             return Notice(_("Valid"), fit_text(self.level, result), Mood.GOOD)
         if fault := self.fault:
             if self.gentle:
-                # While groups are still to come, the smallest change would mostly be to enter them.
-                hint = all(self.groups) and repair_hint(self.level, self.groups, self.joker_groups)
-                return Notice(_("A hint"), hint or fault_text(fault), Mood.DOUBT, "bulb")
+                text = hint.text if (hint := self._hint) else fault_text(fault)
+                return Notice(_("A hint"), text, Mood.DOUBT, "bulb")
             return Notice(_("Not valid"), fault_text(fault), Mood.BAD)
         return Notice(_("Not complete yet"), fault_text(result), icon="cards")

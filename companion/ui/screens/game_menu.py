@@ -6,6 +6,7 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.presenter.commands import SetPaused
+from companion.rules.moves import SetLevelsOnly
 from companion.ui.kit.boxes import grid
 from companion.ui.kit.buttons import Button, switch
 from companion.ui.page import Page, TitledPage
@@ -51,10 +52,12 @@ class GameMenu(TitledPage):
             Button(_("Record the round"), self._record, "flag", upright=True, enabled=running),
             Button(_("Leave the game"), leave, "door", upright=True),
         ]
-        levels_only = shell.services.preferences.settings.levels_only
+        # Without its board's fields, a game has no other way.
+        setup = game.state.setup if running and game.state else None
+        has_choice = setup and (setup.track or not setup.has_board)
         return [
             grid(buttons, 5 if self.wide else 2),
-            switch(_("Track levels only"), levels_only, self._track_levels),
+            switch(_("Track levels only"), not followed, self._track_levels) if has_choice else None,
         ]
 
     def _open(self, page: Callable[[Shell], Page]) -> None:
@@ -72,5 +75,5 @@ class GameMenu(TitledPage):
             MoveEntry(self.shell, game.state, game.play).round()
 
     def _track_levels(self, only: bool) -> None:
-        self.shell.services.preferences.change(levels_only=only)
+        self.shell.services.game.play(SetLevelsOnly(only))
         closing(self, self.shell.services.game.play_on)

@@ -173,7 +173,7 @@ class SeatsPage(GameSheet):
                 )
             )
         advice = _("Seats count clockwise. Laid cards and the discard pile move with their player.")
-        levels_only = self.shell.services.preferences.settings.levels_only
+        levels_only = self.game.view and self.game.view.levels_only
         notice = None if levels_only else seat_notice(self.shell, seats)
         return [notice or Paragraph(advice, 16, colour=MUTED), FittedRows(rows, TOUCH, 54, gap=6)]
 

@@ -27,8 +27,7 @@ def rematch_after(services: Services, state: State, game: int | None) -> None:
 
 
 def start_game(services: Services, setup: Setup, first_moves: list[Move]) -> None:
-    preferences = services.preferences
-    if setup.track and setup.box == preferences.box.number and not preferences.settings.levels_only:
+    if setup.track and setup.box == services.preferences.box.number and not setup.levels_only:
         services.learn_stones([player.colour for player in setup.players if player.colour])
     services.game.start(setup, first_moves)
 

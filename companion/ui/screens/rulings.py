@@ -75,10 +75,10 @@ def _track(shell: Shell, track: TrackView, **properties: Any) -> Widget:
 
 def _picture_of(foul: FoulView, seen: FoulPicture, photo: ShownPhoto | None) -> Widget:
     cards = [Outlined(card.outline, card.card) for card in seen.cards]
-    marks = [*cards, *(Outlined(outline, None, foul.mood, named=False) for outline in seen.culprits)]
-    if foul.track and seen.culprits:
+    marks = [*cards, *(Outlined(outline, None, foul.mood, named=False) for outline in foul.culprits)]
+    if foul.track and foul.culprits:
         # Fields lie so close together that a badge would cover the next one.
-        return PictureView(photo, marks, focus=middle(seen.culprits[0]), badges=False)
+        return PictureView(photo, marks, focus=middle(foul.culprits[0]), badges=False)
     return PictureView(photo, marks)
 
 
