@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
 
 def line_for(event: Event, *, gentle: bool = False) -> Line | None:
-    return _call(event, gentle) or _progress(event) or _printer(event)
+    return _call(event, gentle) or _progress(event) or _of_the_turn(event)
 
 
 def usual_lines(state: State) -> list[Line]:
@@ -98,7 +98,7 @@ def _progress(event: Event) -> Line | None:
     return None
 
 
-def _printer(event: Event) -> Line | None:
+def _of_the_turn(event: Event) -> Line | None:
     match event:
         case events.TurnBegan(player):
             text = _("{name}, your turn.").format(name=player)
