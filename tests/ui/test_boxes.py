@@ -1,6 +1,7 @@
 """A household's boxes: the first start, the set-up's ticks, and which deck and table a game gets."""
 
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from companion.camera.protocol import CameraError, CameraTrouble
+from companion.cli.play import only_play
 from companion.rules import parse_cards
 from companion.sim.layouts import render_level
 from companion.store.boxes import GameBox
@@ -223,11 +225,11 @@ def test_the_level_cards_picture_is_enlarged_turned_and_kept_for_the_next_level(
     assert (shown().shape, shown()[:190].min(), shown()[210:].max()) == ((400, 400), 255, 0)
 
 
-def test_a_phones_picture_of_the_level_card_appears_beside_the_editor(play):
+def test_a_phones_picture_of_the_level_card_appears_beside_the_editor(offscreen, use):
     from companion.ui.kit.picture import PictureView
 
     save_settings(Settings(boxes=(GameBox(),)))
-    finger = play("none", None, None, None, False, parse_listen_address("127.0.0.1:0"))
+    finger = use(partial(only_play, "none", share=parse_listen_address("127.0.0.1:0")))
     finger.tap("Set-up", "Board game", "Level card", "level 5", "From a phone")
     link = finger.shell.services.share.invitation().phones
     assert ask(link, "level-card", jpeg(200, 300)).status == 200

@@ -1,10 +1,12 @@
 """Phones and a television, in a real browser."""
 
 import re
+from contextlib import closing
 
 import cv2
 from playwright.sync_api import expect
 
+from companion.cli.share import Sharing
 from companion.rules import parse_cards, parse_level, write_move
 from companion.sim.layouts import render_level
 from companion.store.profiles import load_deck
@@ -146,11 +148,10 @@ def test_names_stay_text_and_an_old_link_says_so(table, devices):
 
     port = int(re.search(r":(\d+)/", table.links.phones)[1])
     table.share.switch_off()
-    table.share = type(table.share)(table.presenter, table.box, LOOPBACK._replace(port=port))
-    table.share.switch_on()
-    phone.reads("This link no longer holds")
-    assert phone.page.reload().status == 404
-    phone.reads("This link no longer holds", "body")
+    with closing(Sharing(LOOPBACK._replace(port=port))) as later, later.serving(table.presenter, table.box):
+        phone.reads("This link no longer holds")
+        assert phone.page.reload().status == 404
+        phone.reads("This link no longer holds", "body")
 
 
 def test_a_real_photo_is_judged_with_no_game_and_no_camera(table, devices, shared):

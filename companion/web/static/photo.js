@@ -4,8 +4,16 @@ import { say } from "./connection.js";
 import { el } from "./dom.js";
 import { button } from "./pieces.js";
 
-export function takePhoto(taken) {
-  const input = document.getElementById("photo");
+const input = el("input", {
+  id: "photo",
+  type: "file",
+  accept: "image/*",
+  capture: "environment",
+  hidden: true,
+});
+document.body.append(input);
+
+function takePhoto(taken) {
   input.onchange = () => {
     const [file] = input.files;
     input.value = "";
