@@ -1,6 +1,6 @@
 """The true answer to a question, and the turn and the matter that the question is about."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from benchmarks.refereeing.turns import Matter
@@ -27,7 +27,10 @@ class Answer(NamedTuple):
     matters: tuple[Matter, ...] = ()
 
 
-def true_answer(question: Question, steps: Sequence[TurnEvent], card_at: CardAt) -> Answer:
+def true_answer(
+    question: Question, steps: Sequence[TurnEvent], card_at: CardAt, shown: Collection[Card | None]
+) -> Answer:
+    """`shown` are the laid cards that the camera reads."""
     name, state, recent = question.player, steps[-1].event.state, steps[::-1]
     own = [step for step in recent if step.event.player == name and step.event.what is not EventKind.FOUL]
     if question.turns_ago and steps[-1].event.what not in TURN_ENDS and not state.winner:
@@ -59,6 +62,11 @@ def true_answer(question: Question, steps: Sequence[TurnEvent], card_at: CardAt)
                 [any(isinstance(m, moves.Add) and m.card.is_joker for m in added)], turn, (Matter.CARDS,)
             )
         case Topic.WHICH_FIELD:
+            turns = [
+                step.turn for step in recent if (step.event.player, step.event.what) == (name, EventKind.MOVE)
+            ]
+            turn = turns[question.later_moves] if question.later_moves < len(turns) else -1
+            own = [step for step in recent if step.turn == turn]
             moved = [step for step in own if step.event.what in (EventKind.MOVE, EventKind.CHOOSE)]
             return Answer(
                 [step.event.pieces.towers[name] for step in moved[:1]],
@@ -70,6 +78,17 @@ def true_answer(question: Question, steps: Sequence[TurnEvent], card_at: CardAt)
             return Answer([kinds], _last(own, EventKind.LAY), (Matter.JOKER,))
         case Topic.JOKER_MEANING:
             return _joker_meaning(name, own)
+        case Topic.COVERED_CARD:
+            groups = steps[-1].event.pieces.groups[name]
+            first = next(filter(None, map(card_at, question.place)), None)
+            under = [group[0].plain for group in groups if group[1:] and group[1].plain == first]
+            return Answer(
+                sorted(under, key=lambda card: card in shown)[:1] or [None],
+                _last(own, EventKind.LAY),
+                (Matter.CARDS,),
+            )
+        case Topic.FOUL:
+            raise AssertionError("only the real fouls tell")
         case Topic.WHICH_CARD:
             return _which_card(next(filter(None, map(card_at, question.place)), None), recent)
 

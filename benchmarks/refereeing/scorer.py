@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from benchmarks.refereeing.answers import CardAt, TurnEvent, true_answer
+from benchmarks.refereeing.answers import Answer, CardAt, TurnEvent, true_answer
 from benchmarks.refereeing.real_fouls import RealFouls
 from benchmarks.refereeing.tally import Tally
 from benchmarks.refereeing.turns import Matter, Turn, aligned, is_half_known, takes_agree, turns_of
 from companion.referee.referee import Referee
 from companion.referee.ruling import Foul, Question
 from companion.rules import Setup, State, moves, new_game, write_move
+from companion.rules.cards import Card
 from companion.rules.moves import Move
 from companion.sim.events import TURN_ENDS, EventKind
 from companion.sim.scene import SpotKind, TableSpot
@@ -51,6 +52,7 @@ class Scorer:
         self._traceless: set[int] = set()
         self._unseen_skip: int | None = None
         self._shot: Shot | None = None
+        self._shown: set[Card | None] = set()
         self._named_early = False
 
     def note_shot(self, shot: Shot, *, lost: bool = False) -> None:
@@ -82,6 +84,9 @@ class Scorer:
         """Sets false fouls right, and answers questions."""
         if not self._steps:
             return
+        if view:
+            groups = (group for seat in view.seats for group in seat.groups)
+            self._shown = {seen.card for group in groups for seen in group.cards}
         if view and self._shot:
             self._note_plain_view(self._shot, view)
         for _ in range(_MOST_TAPS):
@@ -192,12 +197,10 @@ class Scorer:
             self.tally.count("fouls that did not clear", miss=f"turn {self.turn}: {foul.refusal!r}")
             referee.put_right(foul.id)
             return
-        own = (
-            step.turn
-            for step in reversed(self._steps)
-            if step.event.player == foul.player and step.event.move
-        )
-        self._excused[next(own, -1)] |= {Matter.OVERRULE, *_MATTERS_OF_FOULS.get(type(foul.move), ())}
+        self._excused[self._last_turn_of(foul.player)] |= {
+            Matter.OVERRULE,
+            *_MATTERS_OF_FOULS.get(type(foul.move), ()),
+        }
         field = last.pieces.towers.get(foul.player)
         misread = next((each for each in foul.cards if each.card != self._card_at(each.outline)), None)
         if isinstance(foul.move, moves.MoveTo) and field is not None and field != foul.move.field:
@@ -211,9 +214,22 @@ class Scorer:
         else:
             referee.let_stand(foul.id)
 
+    def _last_turn_of(self, player: str) -> int:
+        own = (step for step in reversed(self._steps) if step.event.player == player and step.event.move)
+        return next((step.turn for step in own), -1)
+
     def _answer(self, question: Question) -> None:
-        truth = true_answer(question, self._steps, self._card_at)
-        offered = [option for option in truth.options if option in question.options]
+        if foul := question.foul:
+            real = self._fouls.lying
+            is_so = real is not None and real.is_named_by(foul)
+            truth = Answer(
+                [is_so], self._last_turn_of(foul.player), _MATTERS_OF_FOULS.get(type(foul.move), ())
+            )
+        else:
+            truth = true_answer(question, self._steps, self._card_at, self._shown)
+        offered = [
+            option for option in truth.options if option in question.options or question.takes_any_card
+        ]
         option = offered[0] if offered else None if None in question.options else question.options[-1]
         options = " ".join(map(str, question.options))
         words = f"turn {self.turn}: {question.topic.name} {question.player} [{options}], answered {option}"

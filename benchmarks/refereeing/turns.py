@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import product
 from typing import TypeVar
 
+from companion.referee.evidence.beliefs import cards_like
 from companion.rules import State, apply, moves, write_move
 from companion.rules.cards import Card
 from companion.rules.moves import Move
@@ -132,19 +134,16 @@ def is_half_known(card: Card) -> bool:
 
 def _are_among(logged: Counter[tuple[Card, str]], true: Counter[tuple[Card, str]]) -> bool:
     """A card of which only the number or the colour is logged agrees with any that has it."""
-    left = list((true - logged).elements())
-    for card, owner in (logged - true).elements():
-        alike = (
-            (other, whose)
-            for other, whose in left
-            if whose == owner
-            and other.is_number
-            and (other.number == card.number or other.colour is card.colour)
-        )
-        if not is_half_known(card) or (match := next(alike, None)) is None:
-            return False
-        left.remove(match)
-    return True
+    left, unmatched = list((true - logged).elements()), list((logged - true).elements())
+    choices = [
+        [
+            place
+            for place, (other, whose) in enumerate(left)
+            if is_half_known(card) and whose == owner and other in cards_like(card)
+        ]
+        for card, owner in unmatched
+    ]
+    return any(len(set(places)) == len(places) for places in product(*choices))
 
 
 def _bare(move: Move) -> Move:

@@ -7,8 +7,9 @@ from dataclasses import replace
 from companion.referee.calls import due_fouls, place_to_check
 from companion.referee.consensus import CERTAIN, LIKELY, SURE, Consensus
 from companion.referee.evidence.observer import Observer
-from companion.referee.hypothesis import TURNS_A_ROUND, Phase
-from companion.referee.questions import OpenPoint, doubts, question_of
+from companion.referee.evidence.record import Subject
+from companion.referee.hypothesis import TURNS_A_ROUND, Decision, Phase
+from companion.referee.questions import OpenPoint, doubts, foul_question, question_id, question_of
 from companion.referee.reminders import reminders
 from companion.referee.ruling import Foul, Question, Ruling, Topic
 from companion.referee.waiting import waiting_for
@@ -27,7 +28,7 @@ class Announcer:
         self.settled: list[Move] = []
         self.called: frozenset[int] = frozenset()
         self.asked: frozenset[int] = frozenset()
-        self.questions: list[tuple[Question, OpenPoint]] = []
+        self.questions: list[tuple[Question, Subject, Decision]] = []
         self.checks: tuple[Outline, ...] = ()
         self._doubts: list[OpenPoint] = []
         self._checked: Counter[int] = Counter()
@@ -35,9 +36,10 @@ class Announcer:
     def note_look(self) -> None:
         self._checked.update(self._checked.keys())
 
-    def ruling(self, consensus: Consensus, *, changed: bool) -> Ruling:
+    def ruling(self, consensus: Consensus, *, changed: bool, checked: bool = False) -> Ruling:
+        """If a player has just `checked` the table, a foul needs no further look."""
         observer, leader = self._observer, consensus.leader
-        fouls = self._fouls(consensus)
+        fouls, unsure = self._fouls(consensus, checked=checked)
         if changed:
             self._doubts = doubts(consensus, observer.evidence, self.asked)
         # A foul's own cards are corrected on its screen.
@@ -48,9 +50,12 @@ class Announcer:
             if d.ripe and not (d.subject.topic is Topic.WHICH_CARD and d.subject.number in fouled)
         )
         self.questions = [
-            (question_of(each, consensus, observer.evidence, observer.view), each) for each in ripe
+            (question_of(each, consensus, observer.evidence, observer.view), each.subject, each.decision)
+            for each in ripe
         ]
-        self.asked = frozenset(question.id for question, _ in self.questions)
+        # A question about a card says more, and mostly settles the foul as well.
+        self.questions = self.questions or [foul_question(each, consensus) for each in unsure]
+        self.asked = frozenset(question.id for question, *_ in self.questions)
         held = self._held(consensus)
         shown = self._settle(consensus, held)
         state = consensus.state_after(shown)
@@ -69,16 +74,24 @@ class Announcer:
             tuple(reminders(consensus, state, observer.view.stones)),
         )
 
-    def _fouls(self, consensus: Consensus) -> tuple[Foul, ...]:
-        view = self._observer.view
-        due = list(due_fouls(consensus, self._observer.evidence, view, self.called))
-        self._checked = Counter({foul.id: self._checked[foul.id] for foul in due})
-        unchecked = [foul for foul in due if foul.id not in self.called and self._checked[foul.id] < _CHECKS]
-        unchecked = [foul for foul in unchecked if place_to_check(foul, view)]
-        self.checks = tuple(outline for foul in unchecked for outline in place_to_check(foul, view))
-        fouls = tuple(foul for foul in due if foul not in unchecked)
+    def _fouls(self, consensus: Consensus, *, checked: bool) -> tuple[tuple[Foul, ...], list[Foul]]:
+        """Those to call, and those to ask about."""
+        evidence, view = self._observer.evidence, self._observer.view
+        due = list(due_fouls(consensus, evidence, view, self.called))
+        shown = {foul.id for foul, _ in due if question_id(Subject(Topic.FOUL, foul.id)) in self.asked}
+        self._checked = Counter(
+            {
+                foul.id: _CHECKS if checked or foul.id in self.called | shown else self._checked[foul.id]
+                for foul, _ in due
+            }
+        )
+        places = {foul.id: place_to_check(foul, view) for foul, _ in due if self._checked[foul.id] < _CHECKS}
+        self.checks = tuple(outline for place in places.values() for outline in place)
+        due = [(foul, is_sure) for foul, is_sure in due if not places.get(foul.id)]
+        fouls = tuple(foul for foul, is_sure in due if is_sure)
         self.called = frozenset(foul.id for foul in fouls)
-        return fouls
+        unsure = (foul for foul, is_sure in due if not is_sure)
+        return fouls, [foul for foul in unsure if Subject(Topic.FOUL, foul.id) not in evidence.answers]
 
     def _held(self, consensus: Consensus) -> int | None:
         """The place of a move that ends a round, as long as that is not to be believed."""

@@ -15,7 +15,7 @@ from companion.referee.hypothesis import Hypothesis, Phase
 from companion.referee.play.rounds import round_over, unexpected_sweep
 from companion.referee.play.successors import successors
 from companion.referee.play.taps import follow_tap
-from companion.referee.ruling import Option
+from companion.referee.ruling import Option, Topic
 from companion.referee.start import after_undo
 
 # A hypothesis is dropped this far behind the leader, and the longer it has trailed, the sooner.
@@ -53,13 +53,21 @@ class Beam:
                 return h.ended
         return None
 
+    def before_turn(self, turn: int) -> float:
+        """A time at which no hypothesis had come to that turn, nor to the one before."""
+        earlier = (each for each in reversed(self._fronts) if each.leaves)
+        return next((each.time for each in earlier if all(h.turn < turn - 1 for h in each.leaves)), -inf)
+
+    def rewind(self, time: float) -> None:
+        while len(self._fronts) > 1 and self._fronts[-1].time > time:
+            self._fronts.pop()
+
     def update(self, revised: float, until: float = inf) -> bool:
         """The evidence has changed after `revised`, or with -inf anywhere. False if no instant is new."""
         fronts, last = self._fronts, self._fronts[-1]
         if revised > -inf and len(fronts) > _MOST_REVISED:
             revised = max(revised, fronts[-_MOST_REVISED].time)
-        while len(fronts) > 1 and fronts[-1].time > revised:
-            fronts.pop()
+        self.rewind(revised)
         for instant in [each for each in self._evidence.instants if fronts[-1].time < each.time <= until]:
             fronts.append(self._extend(fronts[-1], instant))
         return fronts[-1] is not last
@@ -115,7 +123,7 @@ def _heard(front: BeamState, now: EvidenceWindow, closing: EvidenceWindow) -> li
         return [each for leaf in front.leaves for each in follow_tap(leaf, closing, *instant.tap)]
     if instant.confirmed:
         return [each for h in front.starts if h.phase is Phase.OUT for each in round_over(h, now)]
-    if subject := instant.answered:
+    if (subject := instant.answered) and subject.topic is not Topic.FOUL:
         return [h if subject in h.decisions else h.but(priors.CONTRADICTED) for h in front.starts]
     playing = [leaf for leaf in front.leaves[:2] if leaf.phase is Phase.PLAYING]
     return [*front.starts, *(each for leaf in playing for each in unexpected_sweep(leaf, now))]
@@ -159,7 +167,7 @@ def _pruned(time: float, found: list[tuple[Hypothesis, list[Hypothesis]]]) -> Be
         behind = cost - ranked[0][0]
         if behind <= max(_LEAST_WIDTH, _WIDTH - _NARROWING * h.trailing) and h.trailing < _MOST_REVISED:
             # Waiting for a deal that the table speaks against grows less likely with each instant.
-            h = leaves[0] if h.phase is Phase.DEALING else h
+            h = leaves[0] if h.phase is Phase.DEALING and not h.state.winner else h
             starts.append(h.but(trailing=h.trailing + 1 if behind > _TRAILING else 0, assumed=False))
             kept += (leaf for leaf in leaves if leaf.cost <= ranked[0][0] + _WIDTH)
     return BeamState(time, starts, sorted(kept, key=lambda leaf: leaf.cost))

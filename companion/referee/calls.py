@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator
 
 from companion.referee.consensus import Consensus
 from companion.referee.evidence.board import around
-from companion.referee.evidence.record import Evidence
+from companion.referee.evidence.record import Evidence, Subject
 from companion.referee.field_names import name_fields
 from companion.referee.hypothesis import Breach, seat_of
-from companion.referee.ruling import Foul, ReadCard, Remedy, RemedyKind
-from companion.rules import moves, refusals
+from companion.referee.ruling import Foul, ReadCard, Remedy, RemedyKind, Topic
+from companion.rules import faults, moves, refusals
 from companion.rules.cards import SKIP, Card
 from companion.rules.state import State
 from companion.table.geometry import Outline
@@ -18,12 +18,17 @@ from companion.table.table_view import TableView
 _CALLED = 0.9
 # A foul that has been called stays while it has this much.
 _UPHELD = 0.5
+# With less, a foul is not worth a question.
+_ASKED = 0.3
 
 
 def due_fouls(
     consensus: Consensus, evidence: Evidence, view: TableView, called: Collection[int]
-) -> Iterator[Foul]:
-    """Wrong cards may be taken back until their turn ends, the player is done, or all has long been still."""
+) -> Iterator[tuple[Foul, bool]]:
+    """Each with whether it is sure enough to be called, and not merely asked about.
+
+    Wrong cards may be taken back until their turn ends, the player is done, or all has long been still.
+    """
     leader, last = consensus.leader, evidence.instants[-1] if evidence.instants else None
     blamed: dict[int, Counter[str]] = {}
     first: dict[int, Breach] = {}
@@ -36,14 +41,22 @@ def due_fouls(
                 due[breach.id] += weight  # type: ignore[assignment]
     for number, players in blamed.items():
         [(player, share)], total = players.most_common(1), sum(players.values())
-        if (
-            total >= (_UPHELD if number in called else _CALLED)
-            and due[number] >= _UPHELD * total
-            and number not in evidence.words
-        ):
-            yield _foul(
-                first[number], player if share >= _CALLED * total else "", leader.state, evidence, view
+        if total >= _ASKED and due[number] >= _UPHELD * total and number not in evidence.words:
+            named = player if share >= _CALLED * total else ""
+            is_sure = (
+                total >= _UPHELD
+                if number in called
+                else total >= _CALLED and _is_clear(first[number], evidence)
             )
+            yield _foul(first[number], named, leader.state, evidence, view), is_sure
+
+
+def _is_clear(breach: Breach, evidence: Evidence) -> bool:
+    """Nobody is blamed for a single card that is unclear, unless a player has borne the foul out."""
+    card = evidence.cards.get(breach.culprits[0]) if len(breach.culprits) == 1 else None
+    is_misfit = isinstance(breach.refusal, refusals.DoesNotFit | faults.CardFault)
+    is_unclear = card is not None and is_misfit and not card.belief.clear
+    return not is_unclear or Subject(Topic.FOUL, breach.id) in evidence.answers
 
 
 def place_to_check(foul: Foul, view: TableView) -> tuple[Outline, ...]:

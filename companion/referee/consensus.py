@@ -27,6 +27,10 @@ class Consensus:
     def weight(self, holds: Callable[[Hypothesis], object]) -> float:
         return sum(weight for leaf, weight in self.weighed if holds(leaf))
 
+    def turn_of(self, foul_id: int) -> int:
+        breaches = (breach for leaf, _ in self.weighed for breach in leaf.breaches)
+        return min(breach.turn for breach in breaches if breach.id == foul_id)
+
     def state_after(self, count: int) -> State:
         return self.leader.played[count - 1].state if count else self._first
 

@@ -14,7 +14,7 @@ from companion.referee.evidence.piles import PileRecord, Top
 from companion.referee.evidence.record import Evidence, FoulAnswer, Instant, Subject
 from companion.referee.evidence.sight import HiddenSpan, Span
 from companion.referee.hypothesis import Breach, Hypothesis, seat_of
-from companion.referee.ruling import Option
+from companion.referee.ruling import Option, Topic
 from companion.rules import moves
 from companion.rules.cards import Card
 from companion.rules.state import Player
@@ -139,6 +139,8 @@ class EvidenceWindow:
     def fouling(self, hypothesis: Hypothesis, breach: Breach, cost: float) -> Hypothesis:
         """With a foul that is to be put right. That may happen even if the players have let it stand."""
         cost = priors.PUT_RIGHT_ANYWAY if self.stands(breach.id) else cost
+        if answer := self.evidence.answers.get(Subject(Topic.FOUL, breach.id)):
+            cost += -priors.CONTRADICTED if answer == str(True) else priors.CONTRADICTED
         return hypothesis.but(cost, breaches=(*hypothesis.breaches, breach))
 
     def closing_foul(self, hypothesis: Hypothesis, breach: Breach) -> Hypothesis:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.referee.evidence.record import Subject
+from companion.referee.evidence.sight import Span
 from companion.referee.ruling import Laying, Option
 from companion.rules import moves
 from companion.rules.cards import Card
@@ -98,7 +99,8 @@ class Hypothesis(Struct, frozen=True):
     misplaced: dict[str, int] = {}
     # The squared-up jokers on which another is held to lie.
     doubled: frozenset[int] = frozenset()
-    # The places that a tapped move has yet to show in, and the levels that are half hidden.
+    # The places that a tapped move has yet to show in, the levels that are half hidden, and the seats that get
+    # discards.
     awaited: frozenset[Hashable] = frozenset()
     breaches: tuple[Breach, ...] = ()
     decisions: dict[Subject, Decision] = {}
@@ -115,6 +117,8 @@ class Hypothesis(Struct, frozen=True):
     # The turn so far. It began later than `began`. `hurried` is the cost of having played already by `ended`.
     began: float = -inf
     hurried: float = 0.0
+    # The last turn cannot have ended before this.
+    earliest: float = -inf
     # It began on an assumption, and is dropped unless the table shows something of it.
     assumed: bool = False
     # The last discard was gone from this player's pile before anyone saw it.
@@ -127,6 +131,8 @@ class Hypothesis(Struct, frozen=True):
     taken: int | Card | None = None
     swapped: tuple[int, ...] = ()
     laying: Laying | None = None
+    # When its discard came, if that lies at the seat and not on the pile.
+    discarded: Span | None = None
 
     def but(self, cost: float = 0.0, **changes: Any) -> "Hypothesis":
         return replace(self, cost=self.cost + cost, **changes)
@@ -185,6 +191,7 @@ class Hypothesis(Struct, frozen=True):
             taken=None,
             swapped=(),
             laying=None,
+            discarded=None,
         )
 
     @property

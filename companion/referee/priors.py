@@ -23,6 +23,8 @@ ROLLED_AGAIN = cost(0.002)
 ONE_OF_TWO_FIELDS, ONE_OF_NINE_FIELDS = cost(1 / 2), cost(1 / 9)
 JUMP_UNSEEN = cost(0.2)  # The tower goes straight to where a `choice` field sends it.
 FIELD_CHANGED = cost(0.03)  # It was put down elsewhere first.
+FIELD_NOT_MARKED = cost(0.002)  # Two stones mark the choice, and the tower goes to neither field.
+TOWER_PUT_BACK = cost(0.01)
 TOWER_KNOCKED = cost(0.0003)
 TOWER_NOT_MOVED = cost(0.0003)
 
@@ -38,6 +40,8 @@ FURTHER_SWAPPED = cost(0.5)  # Games.
 SWAP_OUT_OF_STEP = cost(0.0007)  # The draw does not lie between the cards put away and the discard.
 DISCARD_IGNORED = cost(0.00003)  # A card on the pile of the player in turn does not end the turn.
 TAKEN_AND_DISCARDED = cost(0.05)
+# A player's discards go among their own cards, and not to the place of their pile.
+DISCARDS_AT_SEAT, DISCARDS_AT_SEAT_AGAIN = cost(0.01), cost(0.7)
 ONE_OF_TWO_DISCARDS = cost(0.2)
 
 # How a turn ends unseen, by how long its pile was out of sight.
@@ -49,17 +53,19 @@ MASTER_TAKE = cost(0.02)  # Games.
 PASSED_OVER = cost(0.00005)
 
 # The order of things.
+TOO_QUICK = cost(0.01)  # A whole turn takes less than `rates.TURN_SECONDS`.
 HURRY = cost(0.08)  # Habit: the next player begins before the table is still.
 OUT_OF_ORDER = cost(0.002)
 
 # Cards on the table.
-NO_CARD = cost(
-    0.1
-)  # Beside the chance that there is none: few phantoms happen to read as a number that fits.
+# Beside the chance that there is none: few phantoms happen to read as a number that fits.
+NO_CARD = cost(0.1)
 CARD_ASIDE = cost(0.08)  # A single card that is part of nothing.
 ROW_ASIDE = cost(0.002)
 LEVEL_UNFINISHED, LEVEL_TRIED_OUT = cost(0.5), cost(0.04)
 LEVEL_HALF_HIDDEN = cost(0.2)
+ONE_CARD_AS_GROUP = cost(0.02)  # Of the wrong levels.
+JOKER_SHARE = 0.15  # Games: of the laid cards. A chance, not a cost.
 LAID_UNSEEN = cost(0.2)
 TAKEN_BACK = cost(0.6)  # Habit: a card that shows no more was only tried out.
 WRONG_END, JOKER_AT_WRONG_END = cost(0.06), cost(0.007)

@@ -1,5 +1,6 @@
 """Asks where hypotheses differ in something that matters, once the table has had its chance to settle it."""
 
+import dataclasses
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 from zlib import crc32
@@ -11,8 +12,8 @@ from companion.referee.evidence.beliefs import cards_like
 from companion.referee.evidence.record import Evidence, Subject
 from companion.referee.evidence_window import SOME
 from companion.referee.field_names import name_fields
-from companion.referee.hypothesis import TURNS_A_ROUND, Decision, Phase
-from companion.referee.ruling import Option, Question, Topic
+from companion.referee.hypothesis import TURNS_A_ROUND, Decision, Hypothesis, Phase
+from companion.referee.ruling import Foul, Option, Question, Topic
 from companion.rules.cards import JOKER, Card
 from companion.table.geometry import Outline
 from companion.table.table_view import TableView
@@ -24,7 +25,7 @@ _KNOWN = 0.3
 _OFFERED = 0.01
 _MOST_CARDS_OFFERED = 15
 _OF_ROUNDS = (Topic.WHO_WENT_OUT, Topic.HAD_LAID)
-_OF_CARDS = (Topic.WHICH_CARD, Topic.WHO_ADDED, Topic.JOKER_MEANING)
+_OF_CARDS = (Topic.WHICH_CARD, Topic.WHO_ADDED, Topic.JOKER_MEANING, Topic.COVERED_CARD)
 
 
 class OpenPoint(NamedTuple):
@@ -75,6 +76,8 @@ def _doubt(
     round_ = (leader.before or leader.state).round if leader.phase is Phase.OUT else leader.state.round
     if topic in _OF_ROUNDS:
         is_over = subject.number < round_ - 1
+    elif topic is Topic.WHICH_FIELD:
+        is_over = False  # Towers stay where they are.
     else:
         is_over = decision.turn // TURNS_A_ROUND < round_ or leader.phase is Phase.DEALING
     # Nobody sweeps after a win, so only the pause can show that a hand was miscounted.
@@ -94,11 +97,29 @@ def _doubt(
         return None
     if topic is Topic.CARDS_LEFT and not decision.urgent:
         return None
-    # A tower that is out of sight mostly shows again before it moves on.
-    patience = len(leader.state.players) - 1 if topic is Topic.WHICH_FIELD else 0
-    ripe = is_asked or is_calm or decision.urgent or consensus.is_going_out or leader.phase is Phase.DEALING
-    is_past = leader.phase is Phase.PLAYING and decision.turn + patience < leader.turn
-    return OpenPoint(subject, decision, weights, ripe or is_past)
+    may_end = any(each.level >= leader.state.setup.goal for each in leader.state.players)
+    if topic is Topic.WHICH_FIELD and not may_end:
+        # A tower that is out of sight mostly shows again, or its next move tells where it stood.
+        is_past = any(turn < leader.turn for turn in _later_moves(subject, leader))
+    else:
+        is_past = leader.phase is Phase.PLAYING and decision.turn < leader.turn
+        is_past |= consensus.is_going_out or leader.phase is Phase.DEALING
+    return OpenPoint(subject, decision, weights, is_asked or is_calm or decision.urgent or is_past)
+
+
+def _later_moves(subject: Subject, h: Hypothesis) -> list[int]:
+    """The later turns in which the same tower has moved."""
+    same = (each for each in h.decisions if each.topic is Topic.WHICH_FIELD and each.player == subject.player)
+    return [each.number for each in same if each.number > subject.number]
+
+
+def foul_question(foul: Foul, consensus: Consensus) -> tuple[Question, Subject, Decision]:
+    subject, turn = Subject(Topic.FOUL, foul.id), consensus.turn_of(foul.id)
+    bare = dataclasses.replace(foul, culprits=(), place=(), cards=())
+    question = Question(
+        Topic.FOUL, (True, False), foul.player, None, foul.culprits, question_id(subject), foul=bare
+    )
+    return question, subject, Decision({}, turn, consensus.agreed(SURE))
 
 
 def question_of(doubt: OpenPoint, consensus: Consensus, evidence: Evidence, view: TableView) -> Question:
@@ -118,13 +139,14 @@ def question_of(doubt: OpenPoint, consensus: Consensus, evidence: Evidence, view
     start = (state.player(player).field or 0) if fields else 0
     ago = 0 if topic in _OF_ROUNDS else max(0, consensus.leader.turn - decision.turn)
     fields_named = name_fields(state, start, fields, clockwise=True)
-    return Question(topic, options, player, card, place, question_id(subject), ago, fields_named)
+    later = len(_later_moves(subject, consensus.leader)) if fields else 0
+    return Question(topic, options, player, card, place, question_id(subject), ago, fields_named, later)
 
 
 def _options(doubt: OpenPoint) -> Iterator[Option]:
     weights, topic = doubt.weights, doubt.subject.topic
     held = sorted((each for each in weights if weights[each] >= _OFFERED), key=lambda each: -weights[each])
-    if topic is Topic.WHICH_CARD:
+    if topic in (Topic.WHICH_CARD, Topic.COVERED_CARD):
         offered = doubt.decision.options
         meant = (
             card
@@ -132,9 +154,9 @@ def _options(doubt: OpenPoint) -> Iterator[Option]:
             if isinstance(each, Card)
             for card in ([c for c in offered if c in cards_like(each)] if each.is_half_known else [each])
         )
-        named = (each for each in (*meant, *offered, *weights, JOKER) if isinstance(each, Card))
-        cards = (each for each in named if not each.is_half_known)
-        yield from [*dict.fromkeys(cards)][:_MOST_CARDS_OFFERED]
+        named = (each for each in (*meant, *offered, *weights) if isinstance(each, Card))
+        cards = [*dict.fromkeys(each for each in named if not each.is_half_known)]
+        yield from dict.fromkeys((*cards[: _MOST_CARDS_OFFERED - 2], JOKER))
         yield None
     else:
         yield from dict.fromkeys((*doubt.decision.options, *held))

@@ -28,8 +28,10 @@ FURTHER_LOOK = 0.1
 IN_GAP, ON_TOP = 0.06, 0.3
 # What the odds of a doubtful card are multiplied by if it keeps the step of its fan, or does not. Assumed.
 IN_STEP, IN_STEP_AT_END, OUT_OF_STEP = 20, 8, 0.02
-# Which of three dice is none, where nothing tells them apart.
-THIRD_DIE = 0.3
+# The least chance that the clearest two of three dice are not the roll. Assumed.
+THIRD_DIE = 0.06
+# Of the real cards, so many were unclear. A table with more or fewer overlooks more or fewer as well.
+UNCLEAR_SHARE = 140 / 2673
 
 # A card in plain view is overlooked: 3 real ones of 2,673. A row that has closed up as well: assumed.
 CARD_MISSED = cost(3 / 2673)
@@ -38,6 +40,8 @@ ROW_MISLEADS = cost(0.0001)
 SKIP_MISSED = cost(21 / 2673)
 # A tower is read on the next field: none of 939 real stones, in either direction.
 TOWER_MISREAD = cost(0.25 / 939)
+# A tower that was overlooked shows again just as an arm has left its field, and has not moved. Assumed.
+TOWER_REAPPEARS = cost(0.003)
 # An arm is too quick for the camera. Assumed.
 ARM_MISSED = cost(0.03)
 # A draw from the face-down pile goes unnoticed. Assumed.
@@ -48,6 +52,8 @@ DRAWS_A_TOP, LEAST_CROSSINGS = 0.9, 0.005
 
 # Two arms, one after the other, take longer: in less, no pile gets a discard and loses it again.
 SPELL_SECONDS = 1.2
+# To draw, look at the card, and discard.
+TURN_SECONDS = 2.5
 
 
 def share_wrong(table: tuple[tuple[float, float], ...], chance: float) -> float:

@@ -62,7 +62,7 @@ class Referee:
     @property
     def questions(self) -> list[Question]:
         """All that stand. The ruling asks them one at a time."""
-        return [question for question, _ in self._announcer.questions]
+        return [question for question, *_ in self._announcer.questions]
 
     @property
     def memo(self) -> bytes:
@@ -164,15 +164,18 @@ class Referee:
         self._start_anew(log, self._beam.ended(settled) if goes_back else None)
 
     def answer(self, question_id: int, option: Option) -> bool:
-        """False if that question no longer stands."""
-        for question, doubt in self._announcer.questions:
-            if question.id == question_id and option in question.options:
+        """False if that question no longer stands, or has no such answer."""
+        for question, subject, decision in self._announcer.questions:
+            is_card = isinstance(option, Card) and not option.is_half_known
+            if question.id == question_id and (
+                option in question.options or (is_card and question.takes_any_card)
+            ):
                 if question.topic is Topic.WHICH_CARD:
-                    card = option if isinstance(option, Card) else None
-                    corrections.name_card(self._observer.evidence, doubt.subject.number, card)
-                    self._judge_anew()
+                    self._name_card(
+                        subject.number, option if isinstance(option, Card) else None, decision.turn
+                    )
                 else:
-                    self._answer(doubt.subject, str(option))
+                    self._answer(subject, str(option), decision.turn)
                 return True
         return False
 
@@ -185,20 +188,20 @@ class Referee:
 
     def misread(self, foul_id: int, card_id: int | None = None, card: Card | None = None) -> None:
         """A card of a foul is really `card`, or none. Without a card, the dice were misread."""
-        evidence = self._observer.evidence
         if not self._foul(foul_id):
             return
+        turn = self._consensus.turn_of(foul_id)
         if card_id:
-            corrections.name_card(evidence, card_id, card)
+            self._name_card(card_id, card, turn)
         else:
-            corrections.distrust_dice(evidence, foul_id)
-        self._judge_anew()
+            corrections.distrust_dice(self._observer.evidence, foul_id)
+            self._answer(Subject(Topic.FOUL, foul_id), str(False), turn)
 
     def tower_misread(self, foul_id: int, field: int) -> None:
         """The tower of a foul really stands on `field`."""
         if self._foul(foul_id):
             corrections.name_field(self._observer.evidence, foul_id, field)
-            self._judge_anew()
+            self._judge_anew(self._consensus.turn_of(foul_id))
 
     def judge_now(self) -> None:
         """The player is done laying, so what lies there is a foul if it is not valid."""
@@ -214,10 +217,8 @@ class Referee:
 
     def not_out(self) -> None:
         if self.ruling.going_out:
-            self._answer(
-                Subject(Topic.CARDS_LEFT, self._consensus.leader.turn - 1, self.ruling.state.current.name),
-                SOME,
-            )
+            turn = self._consensus.leader.turn - 1
+            self._answer(Subject(Topic.CARDS_LEFT, turn, self.ruling.state.current.name), SOME, turn)
 
     @property
     def _leading(self) -> list[Played]:
@@ -249,17 +250,22 @@ class Referee:
     def _note_answer(self, foul_id: int, word: FoulAnswer) -> None:
         if self._foul(foul_id):
             self._observer.evidence.words[foul_id] = word
-            self._judge_anew()
+            self._judge_anew(self._consensus.turn_of(foul_id))
 
-    def _answer(self, subject: Subject, option: str) -> None:
+    def _answer(self, subject: Subject, option: str, turn: int) -> None:
         self._observer.evidence.answers[subject] = option
         self._observer.hear(answered=subject)
-        self._judge_anew()
+        self._judge_anew(turn)
 
-    def _judge_anew(self) -> None:
-        """A player's word may bear on any turn of the round."""
-        self._observer.revise(-inf)
-        self._judge()
+    def _name_card(self, number: int, card: Card | None, turn: int) -> None:
+        evidence = self._observer.evidence
+        corrections.name_card(evidence, number, card)
+        self._judge_anew(turn, evidence.cards[number].born.after if number in evidence.cards else inf)
+
+    def _judge_anew(self, turn: int, time: float = inf) -> None:
+        """A player's word bears on that turn and time, however long ago they are."""
+        self._beam.rewind(min(time, self._beam.before_turn(turn)))
+        self._judge(checked=True)
 
     def _overrule_undoing(self, state: State | None = None) -> None:
         """A move was given in place of the undone ones: the camera had misread what still lies there."""
@@ -283,7 +289,7 @@ class Referee:
         evidence, leader, kept = self._observer.evidence, self._consensus.leader, log[len(self._log) :]
         unjudged = self._resumed_at if self._taking_back else inf
         self._taking_back = taking_back
-        is_asked = any(doubt.decision.step < len(kept) for _, doubt in self._announcer.questions)
+        is_asked = any(decision.step < len(kept) for *_, decision in self._announcer.questions)
         if not (
             (is_asked or (kept and self._start.time < unjudged < inf))
             and leader.phase is Phase.PLAYING
@@ -313,12 +319,12 @@ class Referee:
         self._begin(log, Start(len(log), since, floor, self._unsettled))
         self._judge()
 
-    def _judge(self) -> Ruling:
+    def _judge(self, *, checked: bool = False) -> Ruling:
         observer, announcer = self._observer, self._announcer
         if self._taking_back and undoing.has_played_on(observer.evidence, self._resumed_at):
             self._taking_back = ()
         until = self._resumed_at if self._taking_back else inf
-        changed = not self._is_over and self._beam.update(observer.revised, until)
+        changed = not self._is_over and (self._beam.update(observer.revised, until) or checked)
         observer.revised = inf
         if not self._beam.leaves:
             self._start_anew(self._leading[: len(self.moves)])
@@ -327,7 +333,8 @@ class Referee:
             self._consensus = Consensus(self._beam.leaves, self._log[-1].state if self._log else self._first)
         if self._taking_back:
             return self._await_taking_back()
-        self.ruling = announcer.ruling(self._consensus, changed=changed or not self._consensus.leader.played)
+        changed |= not self._consensus.leader.played
+        self.ruling = announcer.ruling(self._consensus, changed=changed, checked=checked)
         self.doubts = announcer.checks
         self._move_start()
         return self.ruling

@@ -8,7 +8,7 @@ from companion.rules.cards import Card, Colour
 from companion.rules.faults import LevelFault, Refusal
 from companion.rules.levels import Kind, Level
 from companion.rules.matching import Fit
-from companion.rules.moves import Move, MoveTo
+from companion.rules.moves import Move
 from companion.rules.state import RoundResult, State
 from companion.rules.track import Action
 from companion.table.geometry import Outline
@@ -73,11 +73,6 @@ class Foul:
     cards: tuple[ReadCard, ...] = ()
     id: int = 0
 
-    @property
-    def on_tower(self) -> bool:
-        """It rests on where a tower stands, and not on cards."""
-        return isinstance(self.move, MoveTo)
-
 
 class Topic(Enum):
     """What is asked. The comments say what the options are."""
@@ -89,8 +84,10 @@ class Topic(Enum):
     JOKER_ADDED = auto()  # True or False.
     JOKER_MEANING = auto()  # A number or a colour.
     GROUP_KINDS = auto()  # A kind for each group.
-    WHICH_CARD = auto()  # A card, or None for none of these.
+    WHICH_CARD = auto()  # A card, or None if there is none.
     WHICH_FIELD = auto()  # A field.
+    COVERED_CARD = auto()  # The card that lies under the first of a group, or None.
+    FOUL = auto()  # True or False.
 
 
 Option: TypeAlias = str | bool | int | Card | Colour | tuple[Kind, ...] | None
@@ -109,6 +106,15 @@ class Question:
     turns_ago: int = 0
     # With WHICH_FIELD: one for each option, from where the tower stood before that turn.
     named_fields: tuple[NamedField, ...] = ()
+    # With WHICH_FIELD: how often the tower has moved on since.
+    later_moves: int = 0
+    # With FOUL: the one that is likely, but not sure enough to be called.
+    foul: Foul | None = None
+
+    @property
+    def takes_any_card(self) -> bool:
+        """The options are the cards that would fit, and the truth may be one that does not."""
+        return self.topic in (Topic.WHICH_CARD, Topic.COVERED_CARD)
 
 
 class Wait(Enum):

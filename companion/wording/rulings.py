@@ -111,6 +111,10 @@ def remedy_text(remedy: Remedy) -> str:
 
 
 def question_text(question: Question) -> str:
+    if question.later_moves:
+        return _("Which field did {player} move to the turn before?").format(player=question.player)
+    if question.foul:
+        return _("{foul} Is that so?").format(foul=foul_text(question.foul))
     return {
         Topic.WHO_WENT_OUT: _("The cards are gone. Who went out?"),
         Topic.HAD_LAID: _("Had {player} laid the level?"),
@@ -120,13 +124,14 @@ def question_text(question: Question) -> str:
         Topic.JOKER_MEANING: _("What does the joker of {player} stand for?"),
         Topic.GROUP_KINDS: _("How are the groups of {player} meant, from left to right?"),
         Topic.WHICH_CARD: _("A card that {player} played cannot be read. Which is it?"),
+        Topic.COVERED_CARD: _("Which card lies under the {card} of {player}?"),
         Topic.WHICH_FIELD: _("Which field did {player} move to?"),
     }[question.topic].format(player=question.player, card=card_name(question.card))
 
 
 def option_text(question: Question, option: Option) -> str:
     if option is None:
-        return _("Nobody") if question.topic is Topic.WHO_WENT_OUT else _("None of these")
+        return _("Nobody") if question.topic is Topic.WHO_WENT_OUT else _("No card")
     if isinstance(option, bool):
         return _("Yes") if option else _("No")
     if isinstance(option, Card):

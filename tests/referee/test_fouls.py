@@ -3,7 +3,7 @@
 import pytest
 
 from companion.referee.ruling import RemedyKind
-from companion.rules import faults, parse_cards, refusals
+from companion.rules import faults, moves, parse_cards, refusals
 from companion.sim.scene import Arm, Lie, SpotKind, TableSpot
 from tests.referee.tables import BOARD, CARDS, Table, after_a_lap
 
@@ -35,7 +35,7 @@ def test_dice_that_lie_untouched_show_that_no_further_turn_was_lost():
     table.stones("Ann", 11)
     table.blind = False
     table.put("Ann", "r1")
-    assert table.foul.on_tower
+    assert isinstance(table.foul.move, moves.MoveTo)
 
 
 @pytest.mark.parametrize("discarded", [False, True])
@@ -58,7 +58,7 @@ def test_a_tower_can_be_put_right_after_a_restart():
     table.stones("Ann", 4)
     table.put("Ann", "r1")
     table.restart(memo=True)
-    assert table.foul.on_tower
+    assert isinstance(table.foul.move, moves.MoveTo)
     table.stones("Ann", 2)
     assert (table.log, table.ruling.reminders) == ("roll 1 2; move 2; discard r1", ())
 

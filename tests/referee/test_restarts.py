@@ -8,7 +8,7 @@ import pytest
 
 from companion.live.session import Session
 from companion.referee.ruling import Topic
-from companion.rules import parse_card, write_move
+from companion.rules import moves, parse_card, write_move
 from companion.sim.scene import SpotKind, TableSpot
 from companion.store.games import GameStore
 from tests.referee.tables import BOARD, CARDS, Table, overlooking
@@ -186,5 +186,5 @@ def test_a_foul_outlasts_the_salvage_of_a_damaged_file(tmp_path):
     table.stones("Ann", 4)
     path.write_bytes(bytes(100) + path.read_bytes()[100:])
     table.kill()
-    assert table.foul.on_tower
+    assert isinstance(table.foul.move, moves.MoveTo)
     assert list(tmp_path.glob("*.damaged-1.sqlite"))

@@ -26,7 +26,6 @@ class Throw(Struct):
     doubt: float = 0.0
     # Those of the values that are not read for sure.
     unsure: tuple[int, ...] = ()
-    outlines: tuple[Outline, ...] = ()
     # When both were first seen.
     whole_at: float = inf
     # When they were last seen lying there.
@@ -71,18 +70,21 @@ class DiceRecord(Struct):
 
     @staticmethod
     def _read(throw: Throw, dice: tuple[LyingDie, ...], incoming: IncomingView) -> None:
-        if len(dice) != 2 and throw.whole_at < incoming.now:
+        if len(dice) < 2 and throw.whole_at < incoming.now:
             return
-        if len(dice) != 2 and not incoming.view.moving:
+        if len(dice) != 2 and throw.whole_at >= incoming.now and not incoming.view.moving:
             incoming.doubts += [
                 disc(each.die.at, each.die.size * (1 if dice[1:] else _SCATTER)) for each in dice
             ]
-        pair = sorted((each.die for each in dice), key=lambda die: -die.confidence)[:2]
+        ranked = sorted((each.die for each in dice), key=lambda die: -die.confidence)
+        pair = ranked[:2]
         values = tuple(each.die.value for each in dice if each.die in pair)
         doubt = sum(rates.share_wrong(rates.DIE_WRONG, die.confidence) for die in pair)
         if len(dice) > 2:
-            doubt += rates.THIRD_DIE
-        elif throw.whole_at < incoming.now:
+            # Which of them is none, their chances tell.
+            second, third = (rates.share_wrong(rates.DIE_WRONG, die.confidence) for die in ranked[1:3])
+            doubt += max(second / (second + third), rates.THIRD_DIE)
+        if throw.whole_at < incoming.now:
             # A cocked die was thrown again, or one of two readings is wrong.
             doubt = max(doubt, throw.doubt) if sorted(values) == sorted(throw.values) else 0.5
         if len(values) >= len(throw.values) and (sorted(values), doubt) != (
@@ -92,7 +94,6 @@ class DiceRecord(Struct):
             throw.values = throw.values if sorted(values) == sorted(throw.values) else values
             throw.doubt = doubt
             throw.unsure = tuple(die.value for die in pair if die.confidence < _SURE)
-            throw.outlines = tuple(disc(die.at, die.size) for die in pair)
             throw.whole_at = min(throw.whole_at, incoming.now if len(values) == 2 else inf)
             incoming.revise(throw.span.after)
 
@@ -106,6 +107,8 @@ class Stand(Struct):
     handled: bool
     # A player has said where the tower is.
     named: bool = False
+    # Its field was last seen without it then, and an arm has been there since.
+    unseen_at: float = -inf
 
 
 class TowerRecord(Struct):
@@ -137,7 +140,12 @@ class TowerRecord(Struct):
                 span, handled = first.span, first.handled
             incoming.note(span)
             if not self.stands or self.stands[-1].fields != fields:
-                self.stands.append(Stand(next(incoming.ids), span, fields, handled))
+                places = [outline for each in fields for outline in incoming.view.fields[each : each + 1]]
+                unseen_at, by_arm = incoming.covers.last_seen(places, incoming.now)
+                stand = Stand(
+                    next(incoming.ids), span, fields, handled, unseen_at=unseen_at if by_arm else -inf
+                )
+                self.stands.append(stand)
             incoming.doubts += () if handled else around(fields[0], incoming.view.fields)
         self.read, self.handled, self.overlooked = fields, False, 0
 

@@ -18,18 +18,18 @@ Matches = dict[int, FollowedCard]
 
 
 def match(fresh: Sequence[FreshRow], old: Sequence[KnownRow], incoming: IncomingView) -> Matches:
-    """For each reading, by its `id`, the followed card that it shows. Numbers are unique, and come first."""
+    """For each reading, by its `id`, the followed card that it shows. Clear numbers are unique, and come first."""
     matches: Matches = {}
     old = [KnownRow(row.seat, [each for each in row.cards if _may_return(each, incoming)]) for row in old]
     by_name: dict[object, list[tuple[KnownRow, FollowedCard]]] = {}
     for row in old:
         for known in row.cards:
-            by_name.setdefault(known.belief.best, []).append((row, known))
+            by_name.setdefault(known.belief.clear, []).append((row, known))
     pairs = [
         (known.covered + (known.gone is not None), away, id(seen), known)
         for each in fresh
         for seen in each.cards
-        if seen.card and seen.card.is_number
+        if seen.card and seen.card.is_number and belief_of(seen).clear
         for row, known in by_name.get(seen.card, ())
         if (away := incoming.mm(dist(seen.at, known.at))) < SLIDE_MM or row.seat == each.seat
     ]

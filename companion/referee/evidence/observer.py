@@ -5,11 +5,13 @@ from math import inf
 
 from msgspec.structs import replace
 
+from companion.referee.evidence.beliefs import NAMED
 from companion.referee.evidence.board import TowerRecord
 from companion.referee.evidence.piles import PileRecord, SeatRecord
 from companion.referee.evidence.record import TICK, Evidence, Instant, TableCondition
 from companion.referee.evidence.rows import RowFollower
 from companion.referee.evidence.sight import CoverLog, IncomingView
+from companion.rules.cards import JOKER
 from companion.rules.track import FIELDS
 from companion.table.geometry import Outline
 from companion.table.outlines import disc
@@ -117,7 +119,10 @@ class Observer:
         for pile, seen_pile in zip(evidence.piles, view.discards, strict=False):
             before = len(pile.tops)
             pile.see(seen_pile, incoming)
-            evidence.tops_seen += len(pile.tops) > before and seen_pile.top is not None
+            if len(pile.tops) > before and seen_pile.top is not None:
+                belief = pile.tops[-1].belief
+                evidence.tops_seen += 1
+                evidence.tops_unclear += belief.presence * belief.chance(belief.best or JOKER) < NAMED
         for seat, seen_seat in zip(evidence.seats, view.seats, strict=False):
             seat.see(seen_seat, incoming)
         evidence.draw.see(view.draw is not None and view.draw.state is not PileState.UNKNOWN, incoming)

@@ -15,11 +15,11 @@ from companion.referee.ruling import Topic
 # Two views that a clock cannot tell apart still have an order.
 TICK = 0.001
 # What is assumed to have been counted before the game.
-_FIRST_DRAWS, _FIRST_TOPS = 5, 8
+_FIRST_DRAWS, _FIRST_UNCLEAR, _FIRST_TOPS = 5, 0.15, 8
 
 
 class Subject(NamedTuple):
-    """What a question is about. `number` is that of a card, a turn or a round."""
+    """What a question is about. `number` is that of a card, a foul, a turn or a round."""
 
     topic: Topic
     number: int
@@ -81,6 +81,8 @@ class Evidence(Struct):
     draws: list[float] = []
     draws_seen: int = 0
     tops_seen: int = 0
+    # How many of those cards were unclear.
+    tops_unclear: int = 0
     words: dict[int, FoulAnswer] = {}
     # Each answer as `str` writes it.
     answers: dict[Subject, str] = {}
@@ -102,6 +104,11 @@ class Evidence(Struct):
                 (self.draws_seen + _FIRST_DRAWS) / (self.tops_seen + _FIRST_TOPS) - rates.DRAWS_A_TOP,
             ),
         )
+
+    @property
+    def dimness(self) -> float:
+        """How many times as often as on the measured photos a card is unclear at this table."""
+        return (self.tops_unclear + _FIRST_UNCLEAR) / (self.tops_seen + _FIRST_TOPS) / rates.UNCLEAR_SHARE
 
     def top(self, number: int) -> Top | None:
         return next((top for pile in self.piles for top in pile.tops if top.id == number), None)

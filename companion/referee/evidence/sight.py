@@ -76,6 +76,10 @@ class Visibility(Struct):
         self.seen_at, self.hidden_from = incoming.now, None
         return last
 
+    def is_unseen_since(self, time: float) -> bool:
+        """A still table gives no views, so what was in sight at the last one is in sight now."""
+        return self.seen_at < time and (self.hidden_from is not None or self.seen_at == -inf)
+
     def between(self, after: float, until: float) -> list[HiddenSpan]:
         """The spells that reach into that time."""
         found = (

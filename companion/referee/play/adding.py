@@ -68,7 +68,8 @@ def _explain(h: Hypothesis, now: EvidenceWindow, card: FollowedCard) -> Iterator
             was_seen = card.replaces or InGroup(join.key, laid) in h.roles.values()
             cost = cost if was_seen else min(cost, priors.CARD_ASIDE)
             if cost < MARGIN + priors.FOUL and not card.covers and (card.replaces or laid.is_number):
-                yield h.with_roles([(card.id, InGroup(join.key, laid))], cost)
+                found_again = h.deciding(subject, {laid.plain: 1.0}) if card.replaces else h
+                yield found_again.with_roles([(card.id, InGroup(join.key, laid))], cost)
         if due and isinstance(slot := h.roles.get(card.covers or 0), InGroup) and slot.card.is_number:
             same = h.deciding(subject, {slot.card: 1.0})
             yield same.with_roles([(card.id, slot)], rates.cost(card.belief.likeness(slot.card)))
@@ -121,7 +122,9 @@ def _played(
         and old.card in vacant(h, now, join.key)
     ):
         cost = rates.cost(1 - belief.likeness(old.card)) + (priors.CARD_ASIDE if old.card.is_number else 0)
-        swapping = h.with_roles([(card.replaces or 0, Aside.NO_PART)], cost)
+        swapping = h.deciding(subject, {belief.best: 1.0}, offered).with_roles(
+            [(card.replaces or 0, Aside.NO_PART)], cost
+        )
         move = moves.PickUp(old.card, *join.key, belief.best)
         yield from _foul(swapping, now, card, move, refusals.LaidCardStays(old.card, *join.key))
 
@@ -198,7 +201,9 @@ def _foul(
 ) -> Iterator[Hypothesis]:
     """Nobody is named for a card that lay there before the referee began to look."""
     player = "" if now.predates_start(card.born) else h.state.current.name
-    breach = Breach(card.id, player, move, refusal, h.turn, (card.id,), (card.id,))
+    # A swap is named after the card that is gone, as is the same foul when it is taken for two moves.
+    number = -card.replaces if card.replaces and isinstance(move, moves.PickUp) else card.id
+    breach = Breach(number, player, move, refusal, h.turn, (card.id,), (card.id,))
     for each in now.overruling(h, breach) if player else ():
         yield _bound(
             each, card, (move.owner, move.group), move.replacement if isinstance(move, moves.PickUp) else None

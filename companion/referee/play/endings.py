@@ -44,13 +44,16 @@ def endings(h: Hypothesis, now: EvidenceWindow, limit: float) -> Iterator[Hypoth
     if h.state.step not in (Step.DRAW, Step.PLAY):
         return
     h, player = having_drawn(h, now, now.time), h.state.current
+    if h.discarded:
+        yield from _end(h, now, moves.Discard((None,)), h.discarded)
+        return
     for owner in h.state.players:
         for top in (each for each in now.tops(h, owner) if each.looks):
             if owner.name == player.name:
                 yield from _discard(h, now, top)
             elif now.stands(top.id) and (breach := stray_breach(h, now, owner, top)).player == player.name:
                 for each in now.overruling(put(h, now, owner, top), breach):
-                    yield _next(each, now, top.span)
+                    yield _next(each, now, player.name, top.span)
     for target, placing in _placings(h, now):
         move = moves.PlaySkip(target.name) if placing.card == SKIP else moves.PlayMaster(KEEP_CARD)
         if placing.card == SKIP or target.name == player.name:
@@ -151,7 +154,7 @@ def _unseen_discard(h: Hypothesis, now: EvidenceWindow) -> tuple[float, bool]:
     pile = now.pile(player)
     if (
         pile is None
-        or pile.sight.seen_at < now.time
+        or pile.sight.is_unseen_since(now.time)
         or any(not now.is_due(top.span) for top in now.tops(h, player))
     ):
         return min(cost, priors.PASSED_OVER), False
@@ -163,7 +166,9 @@ def _unseen(h: Hypothesis, now: EvidenceWindow, most: float) -> Iterator[Hypothe
     cost, vanished = _unseen_discard(h, now)
     stacks = h.stacks if vanished else {**h.stacks, seat: (*h.stacks.get(seat, ()), UNSEEN)}
     for each in _end(h.but(cost, stacks=stacks), now, moves.Discard((None,)), None) if cost < most else ():
-        yield each.but(vanished=player.name if vanished and cost < priors.PASSED_OVER else None)
+        # Nobody takes the discard that has ended the round.
+        after_end = priors.DRAW_AFTER_THE_END * (vanished and each.phase is not Phase.PLAYING)
+        yield each.but(after_end, vanished=player.name if vanished and cost < priors.PASSED_OVER else None)
     if state.setup.has_board:
         return
     for target in state.players:
@@ -203,7 +208,7 @@ def _end(h: Hypothesis, now: EvidenceWindow, move: moves.TurnMove, seen: Span | 
     if not ended and not player.hand:
         ended = h.plays(moves.Pass())
     if not ended or not player.laid:
-        yield from (_next(each, now, seen) for each in ended)
+        yield from (_next(each, now, player.name, seen) for each in ended)
         return
     left = 0 if ended[0].phase is Phase.OUT else ended[0].state.player(player.name).hand
     subject = Subject(Topic.CARDS_LEFT, h.turn, player.name)
@@ -222,7 +227,7 @@ def _end(h: Hypothesis, now: EvidenceWindow, move: moves.TurnMove, seen: Span | 
         for each in decided.plays(
             *recount, move if player.hand or h.state.step is Step.DRAW else moves.Pass(), cost=cost
         ):
-            ended_turn = _next(each, now, seen)
+            ended_turn = _next(each, now, player.name, seen)
             yield (
                 ended_turn.but(phase=Phase.DEALING, assumed=False, swept=now.time)
                 if answer == "0"
@@ -230,14 +235,26 @@ def _end(h: Hypothesis, now: EvidenceWindow, move: moves.TurnMove, seen: Span | 
             )
 
 
-def _next(h: Hypothesis, now: EvidenceWindow, seen: Span | None) -> Hypothesis:
+def _next(h: Hypothesis, now: EvidenceWindow, name: str, seen: Span | None) -> Hypothesis:
     standing = sum(now.stands(breach.id) and breach.turn < h.turn for breach in h.breaches)
-    h = h.but(priors.PUT_OFF * standing)
+    pile = now.pile(h.state.player(name))
+    spells = _hidden(pile.sight, h, now) if pile else []
+    is_timed = not now.instant.lost and not any(each.lost for each in spells)
+    is_quick = is_timed and now.time - h.earliest < rates.TURN_SECONDS
+    earliest = (
+        seen.after
+        if seen
+        else min(
+            (each.since for each in spells if each.until - each.since >= rates.SPELL_SECONDS),
+            default=h.earliest,
+        )
+    )
+    h = h.but(priors.PUT_OFF * standing + priors.TOO_QUICK * is_quick, earliest=earliest)
     if seen and seen.at == now.time:
         hurried = priors.WHOLE_TURN_LOST if now.instant.lost else priors.HURRY
-        h = h.but(further_draws_cost(h, now)).next_turn(
-            now.time, now.time - TICK, assumed=False, hurried=hurried
-        )
+        # A draw while the discard was out of sight may be that of the next player.
+        draws = min(further_draws_cost(h, now), further_draws_cost(h, now, seen.after) + hurried)
+        h = h.but(draws).next_turn(now.time, now.time - TICK, assumed=False, hurried=hurried)
     else:
         h = h.next_turn(now.time, max(h.began, h.active), assumed=True)
     # Among two players, nothing else may tell a turn that ended in a Skip from the next.

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from companion.referee import priors
+from companion.referee import priors, rates
+from companion.referee.evidence.beliefs import Belief
 from companion.referee.evidence.cards import FollowedCard
 from companion.referee.evidence.record import Subject
 from companion.referee.evidence_window import EvidenceWindow
@@ -18,8 +19,8 @@ from companion.referee.play.level_reading import (
 )
 from companion.referee.play.places import new_cards, playing
 from companion.referee.ruling import Laying, Topic
-from companion.rules import faults, moves, refusals
-from companion.rules.cards import Card
+from companion.rules import faults, moves, parse_card, refusals
+from companion.rules.cards import JOKER, NUMBERS, Card
 from companion.rules.engine import apply
 from companion.rules.levels import Kind, Level
 from companion.rules.matching import Fit, check_level, level_faults, ways_to_fill
@@ -105,7 +106,11 @@ def _declared(
         yield h, groups, fit
         return
     number, index = unclear.group or 0, unclear.index or 0
-    subject = Subject(Topic.JOKER_MEANING, reading.groups[number][index].id, h.state.current.name)
+    subject = Subject(
+        Topic.JOKER_MEANING,
+        reading.groups[number][min(index, len(reading.groups[number]) - 1)].id,
+        h.state.current.name,
+    )
     for meaning in unclear.meanings:
         cards = (*groups[number][:index], unclear.card.declared(meaning), *groups[number][index + 1 :])
         decided = now.deciding(h, subject, meaning, unclear.meanings)
@@ -161,7 +166,47 @@ def _not_valid(
         awaited = h.awaited | {("level", seat_of(player))}
         yield _taking(h, reading, cards).but(priors.LEVEL_HALF_HIDDEN, awaited=awaited)
     else:
-        yield from wrong_level(_taking(h, reading, cards), now, player, reading, found[0], h.turn)
+        h, fault = _taking(h, reading, cards), found[0]
+        if (
+            isinstance(fault, faults.TooShort)
+            and fault.missing == len(found) == 1
+            and fault.group is not None
+        ):
+            subject = Subject(Topic.COVERED_CARD, reading.groups[fault.group][0].id, player.name)
+            yield from _with_covered_card(h, now, level, reading, subject, fault)
+            h = now.deciding(
+                h.but(priors.ONE_CARD_AS_GROUP * (len(reading.groups[fault.group]) == 1)), subject, None
+            )
+        yield from wrong_level(h, now, player, reading, fault, h.turn)
+
+
+def _with_covered_card(
+    h: Hypothesis,
+    now: EvidenceWindow,
+    level: Level,
+    reading: LevelReading,
+    subject: Subject,
+    fault: faults.TooShort,
+) -> Iterator[Hypothesis]:
+    """The steps of a fan give away any card that is overlooked, but for the lowest."""
+    group, answer = fault.group or 0, now.evidence.answers.get(subject)
+    if answer == str(None):
+        return
+    if answer:
+        card = parse_card(answer)
+        covered = reading._replace(covered=(group, card))
+        h = h.deciding(subject, {card: 1.0})
+        if wrong := level_faults(level, covered.laid, joker_groups=h.state.setup.house.joker_groups):
+            yield from wrong_level(h, now, h.state.current, covered, wrong[0], h.turn)
+        yield from _lay(h, now, level, covered)
+        return
+    halves = [Card(fault.colour)] if fault.colour else [Card(None, each) for each in fault.numbers or NUMBERS]
+    spent = spent_cards(h.state) | set(reading.cards.values())
+    offered = cards_to_offer(Belief(), halves if fault.colour or fault.numbers else (), spent)
+    for half in halves:
+        decided = h.deciding(subject, {half: 1 - priors.JOKER_SHARE, JOKER: priors.JOKER_SHARE}, offered)
+        guessed = decided.but(rates.CARD_MISSED + rates.cost(now.evidence.dimness / len(halves)))
+        yield from _lay(guessed, now, level, reading._replace(covered=(group, half)))
 
 
 def wrong_level(
@@ -180,7 +225,7 @@ def wrong_level(
     ids = culprits = tuple(card.id for group in reading.groups for card in group)
     if isinstance(fault, faults.LevelFault) and fault.group is not None:
         culprits = tuple(card.id for card in reading.groups[fault.group])
-        culprits = culprits if fault.index is None else (culprits[fault.index],)
+        culprits = culprits if fault.index is None else culprits[fault.index : fault.index + 1]
     breach = Breach(min(ids), player.name, moves.Lay(reading.laid), fault, turn, ids, culprits)
     if player.name == h.state.turn:
         yield from (_bound(each, player, reading) for each in now.overruling(h, breach))

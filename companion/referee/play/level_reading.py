@@ -44,10 +44,15 @@ class LevelReading(NamedTuple):
     cost: float
     groups: Rows
     cards: dict[int, Card]
+    # The number of a group, and a card that lies unseen under its first.
+    covered: tuple[int, Card] | None = None
 
     @property
     def laid(self) -> tuple[tuple[Card, ...], ...]:
-        return tuple(tuple(self.cards[card.id] for card in group) for group in self.groups)
+        groups = [tuple(self.cards[card.id] for card in group) for group in self.groups]
+        if self.covered:
+            groups[self.covered[0]] += self.covered[1:]
+        return tuple(groups)
 
 
 def in_rows(cards: Sequence[FollowedCard], now: EvidenceWindow) -> Rows:
@@ -95,7 +100,7 @@ def valid_readings(
     singles = [((n, way),) for n, way, more in others if more < _MOST_COST]
     cheap = [(n, way) for n, way, more in others if more < _MOST_COST / 2]
     pairs = [pair for pair in combinations(cheap, 2) if pair[0][0] != pair[1][0]]
-    best = inf
+    best, found = inf, list[object]()
     for changes in sorted(
         ((), *singles, *pairs), key=lambda some: sum(way.cost - plain[n].cost for n, way in some)
     ):
@@ -103,10 +108,13 @@ def valid_readings(
             return
         taken = plain | dict(changes)
         kept = [some for row in rows if (some := [card for card in row if taken[card.id].card])]
-        groups = _as_level(state, level, kept, taken, now)
+        groups = _as_level(level, kept, taken, now)
         if groups and (reading := _as_meant(state, level, groups, taken, beliefs, now)):
             best = min(best, reading.cost)
-            yield reading
+            # Several changes may come to the same, which must not count more than once.
+            if reading[1:] not in found:
+                found.append(reading[1:])
+                yield reading
 
 
 def _ways(card: FollowedCard, belief: Belief, now: EvidenceWindow) -> list[Taken]:
@@ -122,9 +130,7 @@ def _ways(card: FollowedCard, belief: Belief, now: EvidenceWindow) -> list[Taken
     return sorted(ways, key=lambda way: way.cost)
 
 
-def _as_level(
-    state: State, level: Level, rows: Rows, taken: dict[int, Taken], now: EvidenceWindow
-) -> Rows | None:
+def _as_level(level: Level, rows: Rows, taken: dict[int, Taken], now: EvidenceWindow) -> Rows | None:
     """Groups that touch are told apart, and a group on two lines is joined, only if their number is off."""
     if sum(map(len, rows)) < level.size:
         return None

@@ -1,7 +1,7 @@
 """Finds the game's groups among the followed cards, and so which cards are new."""
 
 from collections.abc import Iterable
-from math import dist
+from math import dist, inf
 from typing import NamedTuple
 
 from companion.referee import priors, rates
@@ -172,11 +172,11 @@ def having_drawn(h: Hypothesis, now: EvidenceWindow, by: float) -> Hypothesis:
     return h.but(0 if draws else rates.DRAW_MISSED, drawn=True, began=first)
 
 
-def further_draws_cost(h: Hypothesis, now: EvidenceWindow) -> float:
+def further_draws_cost(h: Hypothesis, now: EvidenceWindow, until: float = inf) -> float:
     """A turn of the card games has one draw. Any other arm over the draw pile was only passing."""
     if h.state.setup.has_board or h.state.setup.master is not Master.NONE:
         return 0
-    draws = sum(h.began < at < now.time for at in now.evidence.draws)
+    draws = sum(h.began < at < min(now.time, until) for at in now.evidence.draws)
     return max(0, draws - (not h.drawn)) * rates.cost(now.evidence.crossings)
 
 

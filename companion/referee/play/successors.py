@@ -15,6 +15,7 @@ from companion.referee.play.leftovers import follow_gone, follow_loose, follow_s
 from companion.referee.play.piles import follow_piles, swap_cards
 from companion.referee.play.places import further_draws_cost, new_cards, recognise
 from companion.referee.play.rounds import bare_table_cost, follow_out
+from companion.referee.play.stray_discards import follow_stray_discard, stray_discard
 from companion.referee.play.towers import follow_board
 from companion.rules.state import Step
 
@@ -46,7 +47,7 @@ def successors(h: Hypothesis, open_: EvidenceWindow, closing: EvidenceWindow) ->
         each.next_turn(open_.time, open_.time, assumed=False) for each in drafts if each.phase is Phase.OUT
     ]
     worth = min([*(each.cost for each in staying), open_.ceiling]) - h.cost + _WORTH_TRYING
-    if may_have_ended(h, closing, worth):
+    if may_have_ended(h, closing, worth) or stray_discard(h, closing):
         for draft in (each for each in _turn(h, closing) if each.phase is Phase.PLAYING):
             moved_on += endings(draft, closing, h.cost + worth + _WORTH_TRYING)
     if worth > priors.PASSED_OVER or closing.evidence.words:
@@ -63,7 +64,15 @@ def _turn(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
         goes_on = now.closing or has_cards or any(now.tops(h, player) for player in h.state.players)
         drafts = follow_board(h, now, goes_on=goes_on)
     stages: list[Stage] = [follow_piles, swap_cards] if now.closing or has_cards else [follow_piles]
-    for stage in (*stages, _level, follow_adds, follow_hidden_jokers, follow_gone, follow_loose):
+    for stage in (
+        *stages,
+        follow_stray_discard,
+        _level,
+        follow_adds,
+        follow_hidden_jokers,
+        follow_gone,
+        follow_loose,
+    ):
         drafts = now.likeliest(
             each for d in drafts for each in (stage(d, now) if d.phase is Phase.PLAYING else [d])
         )

@@ -95,19 +95,40 @@ def _move(
 ) -> Iterator[Hypothesis]:
     """Accounts for exactly these throws and stands."""
     player = h.state.current
-    while trail and trail[0].fields == (player.field,):
-        h, trail = _not_a_move(h, now, player, trail[0]), trail[1:]
-    h = h.using("dice", throws[-1].id, priors.ROLLED_AGAIN * (len(throws) - 1)) if throws else h
+    if back := [place for place, stand in enumerate(trail) if stand.fields == (player.field,)]:
+        # Wherever it stood before, it was put back to be moved anew. Or a `choice` field has sent it round.
+        is_lap = back[-1] == len(trail) - 1 > 0 and len(trail[-2].fields) == 1
+        if is_lap and (track := h.state.setup.track) and track[trail[-2].fields[0]] is Action.CHOICE:
+            yield from (
+                each
+                for each in _moved(_throwing(h, throws), now, throws, trail, goes_on)
+                if not each.breaches
+            )
+        left = any(stand.fields != (player.field,) for stand in trail[: back[-1]])
+        h = _not_a_move(h.but(priors.TOWER_PUT_BACK * left), now, player, trail[back[-1]])
+        trail = trail[back[-1] + 1 :]
+    h = _throwing(h, throws)
     if not trail or len(trail[-1].fields) == 1:
         unmoved = h
         for stand in trail:
             unmoved = _not_a_move(unmoved, now, player, stand)
         yield from _not_arrived(unmoved, now, throws[-1] if throws else None, (), goes_on)
-    if not trail:
-        return
+    if trail:
+        yield from _moved(h, now, throws, trail, goes_on)
+
+
+def _throwing(h: Hypothesis, throws: list[Throw]) -> Hypothesis:
+    return h.using("dice", throws[-1].id, priors.ROLLED_AGAIN * (len(throws) - 1)) if throws else h
+
+
+def _moved(
+    h: Hypothesis, now: EvidenceWindow, throws: list[Throw], trail: list[Stand], goes_on: bool
+) -> Iterator[Hypothesis]:
+    player = h.state.current
     last, misplaced = trail[-1], {name: field for name, field in h.misplaced.items() if name != player.name}
     throw = next((each for each in reversed(throws) if each.span.after < last.span.at), None)
     cost = (0 if last.handled else rates.ARM_MISSED) + (priors.ROLLED_AGAIN if throws and not throw else 0)
+    cost += rates.TOWER_REAPPEARS if now.time <= last.unseen_at else 0
     breaches = tuple(
         b for b in h.breaches if not (isinstance(b.move, moves.MoveTo) and b.player == player.name)
     )
@@ -125,12 +146,18 @@ def _dice(throw: Throw | None) -> Dice | None:
     return (throw.values[0], throw.values[1]) if throw and len(throw.values) == 2 else None
 
 
-def _written(state: State, way: list[Move], throw: Throw | None, by: float) -> list[Move]:
-    """A die in doubt helps to find the field, but is written down only if that field bears it out."""
+def _written(
+    state: State, way: list[Move], throw: Throw | None, by: float, shown: Sequence[int] = ()
+) -> list[Move]:
+    """A die in doubt helps to find the field, but is written down only if a `shown` field bears it out.
+
+    Two stones that mark other fields than the dice reach put both in doubt.
+    """
     named = throw is not None and throw.doubt <= _NAMED_DOUBT and throw.whole_at <= by
     if throw and named and (move := next((each for each in way if isinstance(each, moves.MoveTo)), None)):
-        ahead = free_fields(state.current.field or 0, state.taken_fields)
-        named = all(ahead[pips - 1] == move.field for pips in throw.unsure)
+        start, taken = state.current.field or 0, state.taken_fields
+        named = all(free_fields(start, taken)[pips - 1] in (move.field, *shown) for pips in throw.unsure)
+        named &= set(shown) <= set(fields_reached(start, _dice(throw), taken))
     return [moves.Roll(None) if isinstance(move, moves.Roll) and not named else move for move in way]
 
 
@@ -154,26 +181,39 @@ def _arrive(
     # A field that was marked beside the one that was taken has not been on the way.
     via = stops + [each for stand in earlier if field not in stand.fields for each in stand.fields]
 
+    marked = next((each.fields for each in reversed(earlier) if len(each.fields) == 2), ())
+
     def going(start: Hypothesis, rolled: Dice | None, to: int, cost: float) -> list[Hypothesis]:
-        if not (way := route(state, rolled, to, via)):
+        if not (way := route(start.state, rolled, to, via)):
             return []
         on_the_way = [move.field for move in way if isinstance(move, moves.MoveTo)]
         cost += priors.FIELD_CHANGED * sum(stop not in on_the_way for stop in stops)
+        cost += priors.FIELD_NOT_MARKED if marked and on_the_way and on_the_way[0] not in marked else 0
         cost += priors.JUMP_UNSEEN if on_the_way and on_the_way[0] not in (to, *via) else 0
-        return _deciding(start, now, to).plays(*_written(state, way, throw, last.span.at), cost=cost)
+        return _deciding(start, now, to).plays(
+            *_written(start.state, way, throw, last.span.at, marked), cost=cost
+        )
 
     usual = _field_cost(h, now, throw)
     if fair := going(h, dice, field, usual):
         yield from fair
-        return
+        if min(each.cost for each in fair) < h.cost + priors.FIELD_NOT_MARKED:
+            return
     astray = h.but(misplaced={**h.misplaced, state.current.name: field})
     for other in () if last.named else neighbours(field):
         yield from going(astray, dice, other, usual + rates.TOWER_MISREAD)
+    if fair:
+        return
+    # Or it was misread a lap ago, when the dice did not give that away.
+    for home in neighbours(state.current.field or 0) if state.step is Step.ROLL else ():
+        for start in h.plays(moves.SetField(state.current.name, home)):
+            yield from going(start, dice, field, usual + rates.TOWER_MISREAD)
     # The dice prove nothing unless they lay there first, and every tower that is jumped stands in its place.
     proves = throw is not None and throw.whole_at < last.span.at and not h.misplaced
     if throw and dice:
         doubt = rates.cost(throw.doubt) if proves else priors.DICE_OUT_OF_VIEW
         yield from going(h, None, field, doubt + priors.ONE_OF_NINE_FIELDS)
+        astray = astray.but(rates.cost(1 - throw.doubt) if proves else 0)
     yield from _wrong_field(astray, now, dice if proves else None, last)
 
 
@@ -200,7 +240,7 @@ def _is_out_of_sight(h: Hypothesis, now: EvidenceWindow) -> bool:
     player = h.state.current
     tower, used = now.tower(player), h.used.get(("tower", player.colour), 0)
     following = next((each for each in tower.stands if each.id > used), None)
-    return (following.span.after if following else tower.sight.seen_at) < now.time
+    return following.span.after < now.time if following else tower.sight.is_unseen_since(now.time)
 
 
 def _not_arrived(
