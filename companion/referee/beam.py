@@ -124,7 +124,12 @@ def _heard(front: BeamState, now: EvidenceWindow, closing: EvidenceWindow) -> li
     if instant.confirmed:
         return [each for h in front.starts if h.phase is Phase.OUT for each in round_over(h, now)]
     if (subject := instant.answered) and subject.topic is not Topic.FOUL:
-        return [h if subject in h.decisions else h.but(priors.CONTRADICTED) for h in front.starts]
+        # The answer may be about the turn that is being played.
+        knowing = ((h, (h, *successors(h, now, closing).staying)) for h in front.starts)
+        return [
+            h if any(subject in each.decisions for each in some) else h.but(priors.CONTRADICTED)
+            for h, some in knowing
+        ]
     playing = [leaf for leaf in front.leaves[:2] if leaf.phase is Phase.PLAYING]
     return [*front.starts, *(each for leaf in playing for each in unexpected_sweep(leaf, now))]
 

@@ -47,9 +47,6 @@ ARM_MISSED = cost(0.03)
 # A draw from the face-down pile goes unnoticed. Assumed.
 DRAW_MISSED = cost(0.2)
 
-# Players draw less often than a pile shows a new card. What goes beyond that is arms passing. Assumed.
-DRAWS_A_TOP, LEAST_CROSSINGS = 0.9, 0.005
-
 # Two arms, one after the other, take longer: in less, no pile gets a discard and loses it again.
 SPELL_SECONDS = 1.2
 # To draw, look at the card, and discard.

@@ -50,12 +50,14 @@ class Belief(Struct, frozen=True):
         both = sum(self.chance(card) * other.chance(card) for card in listed)
         return both + (len(ALL_CARDS) - len(listed)) * self.rest * other.rest
 
-    def without(self, cards: Collection[Card]) -> "Belief":
-        """These cards lie elsewhere. If it looks like one of them, it may be that one seen twice."""
+    def without(self, cards: Collection[Card], *, near: bool) -> "Belief":
+        """These cards lie elsewhere. If it looks like one that is `near`, it may be that one seen twice."""
         if self.best not in cards:
             return self
         weights = {card: chance / self.rest for card, chance in self.chances.items()}
-        return _normalised(weights | dict.fromkeys(cards, 0.0), self.presence * rates.ANOTHER_CARD)
+        return _normalised(
+            weights | dict.fromkeys(cards, 0.0), self.presence * (rates.ANOTHER_CARD if near else 1)
+        )
 
     def differs(self, other: "Belief") -> bool:
         """Whether a conclusion from the one might not hold for the other."""

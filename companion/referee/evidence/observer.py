@@ -102,6 +102,9 @@ class Observer:
         spell, last = evidence.draw.spells[-1], evidence.instants[-1].time
         is_alone = max(last, self._lost_at) <= spell.since and evidence.now - spell.until >= _READ_SECONDS
         if is_alone and spell.until not in evidence.draws[-1:]:
+            ends = [*(pile.tops for pile in evidence.piles), *(seat.placings for seat in evidence.seats)]
+            ended = max((each[-1].span.at for each in ends if each), default=-inf)
+            evidence.further_draws += bool(evidence.draws) and evidence.draws[-1] > ended
             evidence.draws.append(spell.until)
             evidence.draws_seen += 1
 

@@ -15,7 +15,7 @@ from companion.referee.ruling import Topic
 # Two views that a clock cannot tell apart still have an order.
 TICK = 0.001
 # What is assumed to have been counted before the game.
-_FIRST_DRAWS, _FIRST_UNCLEAR, _FIRST_TOPS = 5, 0.15, 8
+_FIRST_CROSSINGS, _FIRST_UNCLEAR, _FIRST_TOPS = 0.1, 0.15, 8
 
 
 class Subject(NamedTuple):
@@ -76,10 +76,12 @@ class Evidence(Struct):
     towers: dict[str, TowerRecord] = {}
     dice: DiceRecord = field(default_factory=DiceRecord)
     draw: Visibility = field(default_factory=Visibility)
-    # When an arm has left the draw pile and changed nothing else. How often that was in the whole game,
-    # and how often a discard pile has shown a new card.
+    # When an arm has left the draw pile and changed nothing else.
     draws: list[float] = []
+    # In the whole game: how often that was, how often it was the second time since a discard or a Skip,
+    # and how often a discard pile has shown a new card.
     draws_seen: int = 0
+    further_draws: int = 0
     tops_seen: int = 0
     # How many of those cards were unclear.
     tops_unclear: int = 0
@@ -96,14 +98,11 @@ class Evidence(Struct):
 
     @property
     def crossings(self) -> float:
-        """How often in a turn an arm merely passes over the draw pile, which differs from table to table."""
-        return min(
-            1,
-            max(
-                rates.LEAST_CROSSINGS,
-                (self.draws_seen + _FIRST_DRAWS) / (self.tops_seen + _FIRST_TOPS) - rates.DRAWS_A_TOP,
-            ),
-        )
+        """How often in a turn an arm merely passes over the draw pile, which differs from table to table.
+
+        The last such draw may be a real one, of a turn that nobody saw.
+        """
+        return min(1, (max(0, self.further_draws - 1) + _FIRST_CROSSINGS) / (self.tops_seen + _FIRST_TOPS))
 
     @property
     def dimness(self) -> float:

@@ -186,7 +186,7 @@ def _unseen(h: Hypothesis, now: EvidenceWindow, most: float) -> Iterator[Hypothe
 def _unseen_skip(h: Hypothesis, now: EvidenceWindow, target: Player) -> float:
     """A Skip lies there and is not read, or was cleared away at once by the player whose turn it cost."""
     seat, costs = seat_of(target), [inf]
-    for card in now.cards:
+    for card in (*now.cards, *now.gone):
         is_idle = h.roles.get(card.id, Aside.IDLE) is Aside.IDLE
         if is_idle and card.seat == seat and card.born.at > h.ended and len(row_of(card, now)) == 1:
             misread = rates.cost(card.belief.chance(SKIP)) - priors.CARD_ASIDE
@@ -194,11 +194,14 @@ def _unseen_skip(h: Hypothesis, now: EvidenceWindow, target: Player) -> float:
     if target.name != h.state.turn and 0 <= seat < len(now.evidence.seats):
         sight = now.evidence.seats[seat].sight
         rests = sight.hidden_from is not None and sight.hidden_from <= h.ended
-        spells = [each for each in _hidden(sight, h, now) if each.lost or not now.has_changed_in(each)]
+        spells = [
+            each for each in _hidden(sight, h, now) if each.lost or rests or not now.has_changed_in(each)
+        ]
         costs += [rates.SKIP_MISSED + priors.HURRY * rests] * bool(spells)
         if target.name == h.state.left_of(h.state.current.name).name:
             chances = (min(_chance_in(h, each), priors.HURRY) for each in spells)
             costs += (priors.SKIP_CLEARED_AT_ONCE + each + priors.HURRY * rests for each in chances)
+            costs.append(priors.SKIP_CLEARED_AT_ONCE + priors.HURRY + rates.ARM_MISSED)
     return min(costs)
 
 
@@ -253,8 +256,9 @@ def _next(h: Hypothesis, now: EvidenceWindow, name: str, seen: Span | None) -> H
     if seen and seen.at == now.time:
         hurried = priors.WHOLE_TURN_LOST if now.instant.lost else priors.HURRY
         # A draw while the discard was out of sight may be that of the next player.
-        draws = min(further_draws_cost(h, now), further_draws_cost(h, now, seen.after) + hurried)
-        h = h.but(draws).next_turn(now.time, now.time - TICK, assumed=False, hurried=hurried)
+        late, early = further_draws_cost(h, now), further_draws_cost(h, now, seen.after + TICK) + hurried
+        began = seen.after if early < late else now.time - TICK
+        h = h.but(min(late, early)).next_turn(now.time, began, assumed=False, hurried=hurried)
     else:
         h = h.next_turn(now.time, max(h.began, h.active), assumed=True)
     # Among two players, nothing else may tell a turn that ended in a Skip from the next.

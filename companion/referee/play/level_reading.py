@@ -70,7 +70,10 @@ def possible_beliefs(state: State, cards: Sequence[FollowedCard], now: EvidenceW
     for card in sorted(cards, key=lambda c: -c.belief.presence * c.belief.chance(c.belief.best or JOKER)):
         best = card.belief.best
         is_spent = best is not None and best.is_number and lying.count(best) >= state.setup.copies(best)
-        beliefs[card.id] = card.belief.without(lying) if is_spent and not card.looks.named else card.belief
+        beliefs[card.id] = card.belief
+        if is_spent and not card.looks.named:
+            twins = (each for each in now.cards if each.belief.best == best and each is not card)
+            beliefs[card.id] = card.belief.without(lying, near=any(each.seat == card.seat for each in twins))
         lying += filter(None, [beliefs[card.id].best])
     return beliefs
 

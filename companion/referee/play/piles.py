@@ -39,7 +39,8 @@ def put(
     stack, card = h.stacks.get(seat, ()), top.belief.clear
     known = [now.belief(entry).best for entry in stack if entry is not None]
     cost = priors.COVERS_EXACTLY if top.in_place else 0
-    if card and card in known[-2:] and not (known[-1] != card and known[-1] in top.under):
+    clear = [now.belief(entry).clear for entry in stack if entry is not None]
+    if card and card in clear[-2:] and not (known[-1] != card and known[-1] in top.under):
         cost += priors.OUT_OF_ORDER if card.is_number else priors.ALIKE_ON_ALIKE
     if top.span.after == -inf and stack[-1:] == (None,):
         cost += priors.TAKE
