@@ -16,10 +16,8 @@ from companion.table.geometry import Outline
 from companion.table.table_view import TableView
 
 _CALLED = 0.9
-# A foul that has been called stays while it has this much.
-_UPHELD = 0.5
-# With less, a foul is not worth a question.
-_ASKED = 0.3
+# From this much on a foul is asked about, and one that has been called stays.
+_LIKELIER = 0.5
 
 
 def due_fouls(
@@ -41,13 +39,9 @@ def due_fouls(
                 due[breach.id] += weight  # type: ignore[assignment]
     for number, players in blamed.items():
         [(player, share)], total = players.most_common(1), sum(players.values())
-        if total >= _ASKED and due[number] >= _UPHELD * total and number not in evidence.words:
+        if total >= _LIKELIER and due[number] >= _LIKELIER * total and number not in evidence.words:
             named = player if share >= _CALLED * total else ""
-            is_sure = (
-                total >= _UPHELD
-                if number in called
-                else total >= _CALLED and _is_clear(first[number], evidence)
-            )
+            is_sure = number in called or (total >= _CALLED and _is_clear(first[number], evidence))
             yield _foul(first[number], named, leader.state, evidence, view), is_sure
 
 

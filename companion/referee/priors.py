@@ -71,6 +71,8 @@ TAKEN_BACK = cost(0.6)  # Habit: a card that shows no more was only tried out.
 WRONG_END, JOKER_AT_WRONG_END = cost(0.06), cost(0.007)
 RUN_OUT_OF_SEQUENCE = cost(0.03)
 BESIDE_ITS_GROUP = cost(0.4)
+SWAPPED_FOR_ANY = cost(0.02 / 90)  # A laid card is swapped for one particular card that does not fit.
+WHOLE_GROUP_TAKEN = cost(0.03)  # Of the laid cards that are taken.
 COVERS_A_CARD = cost(0.13)
 # A joker goes onto a squared-up joker that an arm has covered: on a `joker` field, and on any other.
 JOKER_ON_JOKER, DRAWN_JOKER_ON_JOKER = cost(0.6), cost(0.03)

@@ -121,7 +121,9 @@ def _combined(looks: tuple[tuple[tuple[Reading, ...], float], ...]) -> Belief:
     for card in {card: None for look in each_look for card in look}:
         *weaker, strongest = sorted(look.get(card, 1) for look in each_look)
         weights[card] = strongest * prod(weaker) ** rates.FURTHER_LOOK
-    presence = max(presence for _, presence in looks)
+    # As a row grows, its steps tell better whether a card lies there.
+    surest = max(presence for _, presence in looks)
+    presence = surest if surest >= NAMED else looks[-1][1]
     return _normalised(weights, min(max(presence, rates.PHANTOM), 1 - rates.PHANTOM))
 
 

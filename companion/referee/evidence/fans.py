@@ -50,7 +50,7 @@ def completed(cards: Cards, doubts: Cards, *, is_in_sight: bool) -> list[SeenCar
             _unread(row[0].outline, row[0].outline[0], row[0].outline[1], _STEP_WIDTHS, rates.ON_TOP),
         ]
     *usual, (widest, index) = sorted((step, n) for n, step in enumerate(_steps(row) or [0]))
-    width = min(dist(a, b) for a, b in pairwise(row[0].outline))
+    width = _width(row[0])
     # Of two cards, only their width tells. Those that lie side by side are no fan.
     step = usual[-1][0] if usual else _STEP_WIDTHS * width if widest < _SIDE_BY_SIDE * width else inf
     if widest >= _GAP_STEPS * step:
@@ -74,6 +74,9 @@ def _weighed(row: list[SeenCard], index: int) -> SeenCard:
     )
     if is_crowded or is_twin:
         factor = rates.OUT_OF_STEP
+    elif len(row) == 3 and index == 1 and max(steps) < _CROWDED_STEPS * _STEP_WIDTHS * _width(seen):
+        # A tight fan of three looks the same as a phantom between two.
+        return seen
     elif 0 < index < len(others) or not any(each.openness >= _HALF_OPEN for each in others):
         factor = rates.IN_STEP
     elif others[1:] and steps[index - (index > 0)] < _GAP_STEPS * _CROWDED_STEPS * usual:
@@ -93,6 +96,10 @@ def _unread(beside: Outline, start: Point, end: Point, share: float, presence: f
     """A card that lies off another by a share of the way from `start` to `end`."""
     x, y = (share * (b - a) for a, b in zip(start, end, strict=True))
     return SeenCard((), tuple((px + x, py + y) for px, py in beside), presence, openness=0)
+
+
+def _width(seen: SeenCard) -> float:
+    return min(dist(a, b) for a, b in pairwise(seen.outline))
 
 
 def _steps(row: Sequence[SeenCard]) -> list[float]:

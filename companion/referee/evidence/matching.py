@@ -68,7 +68,7 @@ def _by_place(
     # A row that has lost some cards to another line has sent its jokers along.
     reach = inf if anchors or (row.seat == fresh.seat and not lone and ids & taken) else SLIDE_MM
     for known in row.cards:
-        if known.id in taken or (lone and known.covered):
+        if known.id in taken or (lone and (known.covered or known.belief.presence < 1 / 2)):
             continue
         shifts = ((dist(k.at, known.at), seen.at[0] - k.at[0], seen.at[1] - k.at[1]) for seen, k in anchors)
         _, x, y = min(shifts, default=(0, 0, 0))

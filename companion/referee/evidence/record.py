@@ -15,7 +15,9 @@ from companion.referee.ruling import Topic
 # Two views that a clock cannot tell apart still have an order.
 TICK = 0.001
 # What is assumed to have been counted before the game.
-_FIRST_CROSSINGS, _FIRST_UNCLEAR, _FIRST_TOPS = 0.1, 0.15, 8
+_FIRST_UNCLEAR, _FIRST_TOPS = 0.15, 8
+# For each discard. Assumed.
+_REAL_FURTHER_DRAWS, _LEAST_CROSSINGS = 0.05, 0.001
 
 
 class Subject(NamedTuple):
@@ -100,9 +102,10 @@ class Evidence(Struct):
     def crossings(self) -> float:
         """How often in a turn an arm merely passes over the draw pile, which differs from table to table.
 
-        The last such draw may be a real one, of a turn that nobody saw.
+        A few further draws are real: those of a turn that nobody saw, or of a player in a hurry.
         """
-        return min(1, (max(0, self.further_draws - 1) + _FIRST_CROSSINGS) / (self.tops_seen + _FIRST_TOPS))
+        passing = max(0, self.further_draws - 1 - _REAL_FURTHER_DRAWS * self.tops_seen)
+        return min(1, _LEAST_CROSSINGS + passing / (self.tops_seen + _FIRST_TOPS))
 
     @property
     def dimness(self) -> float:

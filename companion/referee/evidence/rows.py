@@ -89,7 +89,9 @@ class RowFollower:
         if span and squared:
             _square_up(row[0], before, shown, left, span, incoming)
         elif span:
-            _spread(row, before, added, left_in_sight, span, tops, moved, incoming)
+            # Where a row is wrapped, a card may be overlooked at the start of its second line.
+            is_wrapped = any(card.id in found and card not in row for card in before)
+            _spread(row, before, added, left_in_sight, span, tops, moved and not is_wrapped, incoming)
         for card in (card for card in before if card.id not in found):
             earlier = [each for each in before[: before.index(card)] if each in row]
             row.insert(row.index(earlier[-1]) + 1 if earlier else 0, card)

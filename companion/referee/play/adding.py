@@ -122,6 +122,8 @@ def _played(
         and old.card in vacant(h, now, join.key)
     ):
         cost = rates.cost(1 - belief.likeness(old.card)) + (priors.CARD_ASIDE if old.card.is_number else 0)
+        is_same_sort = belief.best.number == old.card.number or belief.best.colour is old.card.colour
+        cost += 0 if is_same_sort else priors.SWAPPED_FOR_ANY
         swapping = h.deciding(subject, {belief.best: 1.0}, offered).with_roles(
             [(card.replaces or 0, Aside.NO_PART)], cost
         )

@@ -189,7 +189,9 @@ def _unseen_skip(h: Hypothesis, now: EvidenceWindow, target: Player) -> float:
     for card in (*now.cards, *now.gone):
         is_idle = h.roles.get(card.id, Aside.IDLE) is Aside.IDLE
         if is_idle and card.seat == seat and card.born.at > h.ended and len(row_of(card, now)) == 1:
-            misread = rates.cost(card.belief.chance(SKIP)) - priors.CARD_ASIDE
+            # Nearly every single card that comes to another's seat is a Skip, if it is not what it reads as.
+            belief = card.belief
+            misread = rates.cost(1 - belief.chance(belief.best or SKIP) * belief.presence) - priors.CARD_ASIDE
             costs.append(max(priors.ENDED_UNDER_COVER, misread))
     if target.name != h.state.turn and 0 <= seat < len(now.evidence.seats):
         sight = now.evidence.seats[seat].sight

@@ -9,7 +9,7 @@ from companion.referee.evidence_window import EvidenceWindow
 from companion.referee.hypothesis import Aside, Breach, GroupKey, Hypothesis, InGroup, seat_of
 from companion.referee.play.laying import wrong_level
 from companion.referee.play.level_reading import in_rows, plain_reading, possible_beliefs
-from companion.referee.play.places import absent_cost, new_cards, playing, row_of, vacant
+from companion.referee.play.places import absent_cost, group_at, new_cards, playing, row_of, vacant
 from companion.rules import moves, refusals
 from companion.rules.cards import SKIP
 from companion.rules.matching import level_faults
@@ -67,7 +67,9 @@ def _gone(
     h = h.acting(*spans[-1], h.hurried if spans[-1].at == h.ended else 0)
     if now.stands(breach.id):
         yield from h.plays(*(moves.Overrule(moves.PickUp(each, *key)) for _, each in taken))
-    yield now.fouling(h, breach, priors.FOUL)
+    # A whole group that is gone may have been squared up, with a top card that is overlooked.
+    is_whole = 1 < len(taken) == len(group_at(h, key).cards)
+    yield now.fouling(h, breach, priors.FOUL + priors.WHOLE_GROUP_TAKEN * is_whole)
 
 
 def follow_loose(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:

@@ -157,6 +157,7 @@ def _written(
     if throw and named and (move := next((each for each in way if isinstance(each, moves.MoveTo)), None)):
         start, taken = state.current.field or 0, state.taken_fields
         named = all(free_fields(start, taken)[pips - 1] in (move.field, *shown) for pips in throw.unsure)
+        named &= len(set(throw.values)) > 1 or not throw.unsure or bool(shown)
         named &= set(shown) <= set(fields_reached(start, _dice(throw), taken))
     return [moves.Roll(None) if isinstance(move, moves.Roll) and not named else move for move in way]
 
