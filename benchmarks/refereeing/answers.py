@@ -30,7 +30,7 @@ class Answer(NamedTuple):
 def true_answer(
     question: Question, steps: Sequence[TurnEvent], card_at: CardAt, shown: Collection[Card | None]
 ) -> Answer:
-    """`shown` are the laid cards that the camera reads."""
+    """To any question but that about a foul. `shown` are the laid cards that the camera reads."""
     name, state, recent = question.player, steps[-1].event.state, steps[::-1]
     own = [step for step in recent if step.event.player == name and step.event.what is not EventKind.FOUL]
     if question.turns_ago and steps[-1].event.what not in TURN_ENDS and not state.winner:
@@ -87,9 +87,7 @@ def true_answer(
                 _last(own, EventKind.LAY),
                 (Matter.CARDS,),
             )
-        case Topic.FOUL:
-            raise AssertionError("only the real fouls tell")
-        case Topic.WHICH_CARD:
+        case _:
             return _which_card(next(filter(None, map(card_at, question.place)), None), recent)
 
 

@@ -37,9 +37,9 @@ class BeamState(NamedTuple):
 class Beam:
     """It keeps its front at each instant, so late evidence is a matter of going back to the time before."""
 
-    def __init__(self, root: Hypothesis, time: float, evidence: Evidence) -> None:
+    def __init__(self, roots: list[Hypothesis], time: float, evidence: Evidence) -> None:
         self._evidence = evidence
-        self._fronts = [BeamState(time, [root], [root])]
+        self._fronts = [BeamState(time, roots, roots)]
 
     @property
     def leaves(self) -> list[Hypothesis]:

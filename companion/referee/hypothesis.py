@@ -99,8 +99,8 @@ class Hypothesis(Struct, frozen=True):
     misplaced: dict[str, int] = {}
     # The squared-up jokers on which another is held to lie.
     doubled: frozenset[int] = frozenset()
-    # The places that a tapped move has yet to show in, the levels that are half hidden, and the seats that get
-    # discards.
+    # The places that a tapped move has yet to show in, the levels that are half hidden, and the seats that
+    # get discards.
     awaited: frozenset[Hashable] = frozenset()
     breaches: tuple[Breach, ...] = ()
     decisions: dict[Subject, Decision] = {}

@@ -15,7 +15,7 @@ from companion.referee.evidence.record import TICK, Evidence, FoulAnswer, Subjec
 from companion.referee.evidence_window import SOME
 from companion.referee.hypothesis import TURNS_A_ROUND, Phase, Played
 from companion.referee.ruling import Foul, Option, Question, Remedy, RemedyKind, Ruling, Topic, Wait, Waiting
-from companion.referee.start import Start, first_hypothesis, kinds_of, replayed
+from companion.referee.start import Start, first_hypotheses, kinds_of, replayed
 from companion.rules import moves
 from companion.rules.cards import Card
 from companion.rules.engine import apply
@@ -30,6 +30,7 @@ from companion.table.table_view import TableView
 # So many second looks are waited for before a view is judged, and each must come this soon.
 _SECOND_LOOKS = 2
 _SECOND_LOOK_SECONDS = 1.0
+_OF_LAID_CARDS = (moves.Lay, moves.Add, moves.PickUp)
 _RESEATING = (moves.Reseat, moves.Join, moves.Leave)
 
 
@@ -231,8 +232,12 @@ class Referee:
         return self._leading[:count]
 
     @property
+    def _logged_state(self) -> State:
+        return self._log[-1].state if self._log else self._first
+
+    @property
     def _is_over(self) -> bool:
-        return bool(self._log and self._log[-1].state.winner)
+        return bool(self._logged_state.winner)
 
     @property
     def _resumed_at(self) -> float:
@@ -255,6 +260,8 @@ class Referee:
     def _answer(self, subject: Subject, option: str, turn: int) -> None:
         self._observer.evidence.answers[subject] = option
         self._observer.hear(answered=subject)
+        if subject in dict(self._start.unsure_levels):
+            self._begin(self._log, self._start)
         self._judge_anew(turn)
 
     def _name_card(self, number: int, card: Card | None, turn: int) -> None:
@@ -280,16 +287,17 @@ class Referee:
         self._logged = [each.move for each in self._log]
         self._announcer.settled = [each.move for each in log[start.count :]]
         evidence = self._observer.evidence
-        root = first_hypothesis(self._first, self._log, start, evidence)
-        self._beam, self._consensus = Beam(root, start.time, evidence), Consensus([root], root.state)
+        roots = first_hypotheses(self._first, self._log, start, evidence)
+        self._beam, self._consensus = Beam(roots, start.time, evidence), Consensus(roots, self._logged_state)
         self._observer.revise(-inf)
 
     def _resume(self, log: Sequence[Played], taking_back: tuple[Remedy, ...]) -> None:
-        """After an undo. While a question about the moves before it stands, their hypotheses are kept."""
+        """After an undo. While a question or a foul about earlier moves stands, their hypotheses are kept."""
         evidence, leader, kept = self._observer.evidence, self._consensus.leader, log[len(self._log) :]
         unjudged = self._resumed_at if self._taking_back else inf
         self._taking_back = taking_back
         is_asked = any(decision.step < len(kept) for *_, decision in self._announcer.questions)
+        is_asked |= any(isinstance(foul.move, _OF_LAID_CARDS) for foul in self.ruling.fouls)
         if not (
             (is_asked or (kept and self._start.time < unjudged < inf))
             and leader.phase is Phase.PLAYING
@@ -316,8 +324,21 @@ class Referee:
         evidence.answers = {}
         if evidence.piles:
             observer.hear()
-        self._begin(log, Start(len(log), since, floor, self._unsettled))
+        self._begin(log, Start(len(log), since, floor, self._unsettled, self._unsure_levels(log)))
         self._judge()
+
+    def _unsure_levels(self, log: Sequence[Played]) -> tuple[tuple[Subject, bool], ...]:
+        """The questions about the last round that still stand if this log is taken as true."""
+        leader, state = self._consensus.leader, log[-1].state if log else self._first
+        return tuple(
+            (subject, leader.decisions[subject].weights.get(True, 0) > 1 / 2)
+            for _, subject, _ in self._announcer.questions
+            if subject.topic is Topic.HAD_LAID
+            and subject in leader.decisions
+            and subject.player in state.names
+            if state.round == leader.state.round and not state.winner
+            if state.player(subject.player).level == leader.state.player(subject.player).level
+        )
 
     def _judge(self, *, checked: bool = False) -> Ruling:
         observer, announcer = self._observer, self._announcer
@@ -330,7 +351,7 @@ class Referee:
             self._start_anew(self._leading[: len(self.moves)])
             return self.ruling
         if changed:
-            self._consensus = Consensus(self._beam.leaves, self._log[-1].state if self._log else self._first)
+            self._consensus = Consensus(self._beam.leaves, self._logged_state)
         if self._taking_back:
             return self._await_taking_back()
         changed |= not self._consensus.leader.played

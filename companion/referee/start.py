@@ -5,7 +5,8 @@ from math import inf
 
 from msgspec import Struct
 
-from companion.referee.evidence.record import TICK, Evidence, Instant
+from companion.referee import priors
+from companion.referee.evidence.record import TICK, Evidence, Instant, Subject
 from companion.referee.hypothesis import TURNS_A_ROUND, Hypothesis, InGroup, Phase, Played, Stack, seat_of
 from companion.referee.play.towers import BOARD_STEPS
 from companion.referee.ruling import Topic
@@ -28,6 +29,8 @@ class Start(Struct, frozen=True):
     time: float = -inf
     floor: float = -inf
     unsettled: frozenset[str] = frozenset()
+    # Who may or may not have laid in the last round, and what the log assumes.
+    unsure_levels: tuple[tuple[Subject, bool], ...] = ()
 
 
 def replayed(state: State, played: Sequence[Move]) -> list[Played]:
@@ -39,10 +42,25 @@ def replayed(state: State, played: Sequence[Move]) -> list[Played]:
     return log
 
 
-def first_hypothesis(first: State, log: Sequence[Played], start: Start, evidence: Evidence) -> Hypothesis:
+def first_hypotheses(
+    first: State, log: Sequence[Played], start: Start, evidence: Evidence
+) -> list[Hypothesis]:
+    """The likeliest comes first."""
     state = log[-1].state if log else first
     phase = Phase.PLAYING if _has_begun(first, log) and not state.winner else Phase.DEALING
-    return _at_table(state, phase, start, evidence)
+    roots = [_at_table(state, phase, start, evidence)]
+    for subject, assumed in start.unsure_levels:
+        other = moves.SetLevel(subject.player, state.player(subject.player).level + (-1 if assumed else 1))
+        roots = [
+            each
+            for h in roots
+            for option, played, cost in ((assumed, (), 0.0), (not assumed, (other,), priors.LAID_UNSEEN))
+            if evidence.answers.get(subject, str(option)) == str(option)
+            for each in h.deciding(subject, {option: 1.0}, (True, False), True).plays(
+                *played, cost=cost, ends=True
+            )
+        ]
+    return roots
 
 
 def kinds_of(played: Sequence[Played]) -> tuple[str, ...]:

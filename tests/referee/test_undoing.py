@@ -83,8 +83,9 @@ def test_a_question_goes_with_the_move_that_it_is_about(table):
     assert (table.saved[-2:], table.ruling.question) == (["discard b1", "discard r9"], None)
 
 
-@pytest.mark.parametrize(("had_laid", "level"), [(True, 2), (False, 1)])
-def test_a_level_in_doubt_outlasts_an_undo_in_the_next_round(had_laid, level, tmp_path):
+@pytest.fixture
+def level_in_doubt(tmp_path):
+    """Ben has gone out while a glass hid a part of Ann's level. The next round is one lap old."""
     table = SavedTable(CARDS + "start Ben hand 6", tmp_path / "games.sqlite")
     table.misread = overlooking("v12")
     table.change(glasses=(TableSpot(SpotKind.GROUP, 0, 2),))
@@ -96,6 +97,37 @@ def test_a_level_in_doubt_outlasts_an_undo_in_the_next_round(had_laid, level, tm
     table.change(glasses=())
     for name, card in (("Ann", "g9"), ("Ben", "g3"), ("Cy", "b3")):
         table.put(name, card)
+    return table
+
+
+@pytest.mark.parametrize(("had_laid", "level"), [(True, 2), (False, 1)])
+@pytest.mark.parametrize("change", ["redo", "correction"])
+def test_a_level_in_doubt_outlasts_a_change_of_the_log(level_in_doubt, change, had_laid, level):
+    table = level_in_doubt
+    if change == "redo":
+        undo(table)
+        table.session.redo()
+    else:
+        assert table.session.correct(1, moves.Discard((parse_card("g14"),)), keep_results=True) is None
+    table.put("Ann", "r4")
+    assert table.ruling.question.topic is Topic.HAD_LAID
+    table.tap("answer", table.ruling.question.id, had_laid)
+    assert table.state.player("Ann").level == level
+
+
+def test_a_foul_keeps_its_player_after_the_undo_of_a_later_move(table):
+    table.lay("Ann", "r3 g4 b5 b8", LEVEL[1])
+    table.put("Ann", "r2")
+    table.put("Ben", "g2")
+    undo(table)
+    table.take("Ben")
+    table.look()
+    assert table.foul.player == "Ann"
+
+
+@pytest.mark.parametrize(("had_laid", "level"), [(True, 2), (False, 1)])
+def test_a_level_in_doubt_outlasts_an_undo_in_the_next_round(level_in_doubt, had_laid, level):
+    table = level_in_doubt
     undo(table)
     table.take("Cy")
     table.put("Cy", "b4")

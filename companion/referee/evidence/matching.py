@@ -18,7 +18,7 @@ Matches = dict[int, FollowedCard]
 
 
 def match(fresh: Sequence[FreshRow], old: Sequence[KnownRow], incoming: IncomingView) -> Matches:
-    """For each reading, by its `id`, the followed card that it shows. Clear numbers are unique, and come first."""
+    """For each reading, by its `id`, the followed card that it shows. Clear numbers come first."""
     matches: Matches = {}
     old = [KnownRow(row.seat, [each for each in row.cards if _may_return(each, incoming)]) for row in old]
     by_name: dict[object, list[tuple[KnownRow, FollowedCard]]] = {}

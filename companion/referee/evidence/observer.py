@@ -102,8 +102,9 @@ class Observer:
         spell, last = evidence.draw.spells[-1], evidence.instants[-1].time
         is_alone = max(last, self._lost_at) <= spell.since and evidence.now - spell.until >= _READ_SECONDS
         if is_alone and spell.until not in evidence.draws[-1:]:
-            ends = [*(pile.tops for pile in evidence.piles), *(seat.placings for seat in evidence.seats)]
-            ended = max((each[-1].span.at for each in ends if each), default=-inf)
+            tops = (top.span.at for pile in evidence.piles for top in pile.tops[-1:])
+            skips = (each.span.at for seat in evidence.seats for each in seat.placings[-1:])
+            ended = max((*tops, *skips), default=-inf)
             evidence.further_draws += bool(evidence.draws) and evidence.draws[-1] > ended
             evidence.draws.append(spell.until)
             evidence.draws_seen += 1

@@ -36,4 +36,5 @@ def follow_stray_discard(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]
 
 
 def _is_new(h: Hypothesis, now: EvidenceWindow, number: int) -> bool:
-    return number in now.evidence.cards and now.evidence.cards[number].born.at > h.ended
+    card = now.evidence.cards.get(number)
+    return card is not None and card.born.at > h.ended and not now.predates_start(card.born)
