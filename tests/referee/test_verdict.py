@@ -83,7 +83,7 @@ def test_a_grey_picture_judges_numbers_and_proves_no_colour():
     assert verdict_on("set2+run3", "4 4 | 6 7 8", grey=True).outcome is VerdictKind.VALID
     assert verdict_on("colour3", "1 5 9", grey=True).cause is Cause.GREY
     assert verdict_on("colour4", "1 5 9", grey=True).outcome is VerdictKind.INVALID
-    assert "The 5 does not fit" in verdict_text(verdict_on("set3", "4 4 5", grey=True))
+    assert "The 5 (colour unclear) does not fit" in verdict_text(verdict_on("set3", "4 4 5", grey=True))
 
 
 def test_a_misfit_is_pointed_at_and_told_how_to_mend():

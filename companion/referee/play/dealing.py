@@ -10,7 +10,7 @@ from companion.referee.evidence_window import EvidenceWindow
 from companion.referee.hypothesis import TURNS_A_ROUND, Hypothesis, Phase, seat_of
 from companion.referee.play.level_reading import in_rows, possible_beliefs, valid_readings
 from companion.referee.play.places import new_cards
-from companion.referee.play.rounds import moved_or_skipped, play_cost, remains, shown_top
+from companion.referee.play.rounds import moved_or_skipped, remains, shown_top
 from companion.rules import moves
 from companion.rules.state import Player
 
@@ -19,7 +19,11 @@ def follow_dealing(h: Hypothesis, now: EvidenceWindow) -> tuple[Hypothesis, list
     """What it costs to go on waiting for the deal, and the ways in which the round has begun."""
     state, shuffling = h.state, now.instant.condition.shuffling
     if state.winner:
-        return h.but(play_cost(h, now, h.before) if h.before else 0), []
+        # After a win people show their cards and tidy up, but take no further turns.
+        goes_on = any(moved_or_skipped(h, now, player) for player in state.players) or (
+            sum(_shows_new_card(h, now, player) for player in state.players) > 1
+        )
+        return h.but(priors.PLAY_AFTER_THE_END * goes_on), []
     fresh = [player for player in state.players if _shows_new_card(h, now, player)]
     moved = sum(moved_or_skipped(h, now, player) for player in state.players)
     if shuffling and not moved:

@@ -203,7 +203,6 @@ def _unseen_skip(h: Hypothesis, now: EvidenceWindow, target: Player) -> float:
         if target.name == h.state.left_of(h.state.current.name).name:
             chances = (min(_chance_in(h, each), priors.HURRY) for each in spells)
             costs += (priors.SKIP_CLEARED_AT_ONCE + each + priors.HURRY * rests for each in chances)
-            costs.append(priors.SKIP_CLEARED_AT_ONCE + priors.HURRY + rates.ARM_MISSED)
     return min(costs)
 
 

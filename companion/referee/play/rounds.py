@@ -69,7 +69,7 @@ def follow_out(h: Hypothesis, now: EvidenceWindow) -> tuple[Hypothesis, list[Hyp
     left, out = remains(h, now, before), h.state.player(before.current.name)
     stone_moved = instant.condition.levels.get(out.colour or "") == out.level
     signs = left.groups_gone + left.piles_gone
-    waiting = h.but(play_cost(h, now, before) + priors.CARD_ASIDE * signs + priors.FOUL * stone_moved)
+    waiting = h.but(_play_cost(h, now, before) + priors.CARD_ASIDE * signs + priors.FOUL * stone_moved)
     waiting = waiting.but(assumed=h.assumed and not (instant.still and h.state.winner))
     over = []
     if stone_moved or left.groups_gone or left.piles_gone > 1:
@@ -81,7 +81,7 @@ def follow_out(h: Hypothesis, now: EvidenceWindow) -> tuple[Hypothesis, list[Hyp
     return waiting, [each for draft in over for each in round_over(draft, now)]
 
 
-def play_cost(h: Hypothesis, now: EvidenceWindow, state: State) -> float:
+def _play_cost(h: Hypothesis, now: EvidenceWindow, state: State) -> float:
     """Of all that has happened since the last discard, if the round is over."""
     cost = priors.PLAY_AFTER_THE_END * bool(now.fresh(h, "dice", now.evidence.dice.throws))
     for player in state.players:
