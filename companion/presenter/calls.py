@@ -65,7 +65,13 @@ def question_view(revision: int, state: State, question: Question) -> QuestionVi
     )
     track = track_view(state, reaches_of(question.named_fields)) if question.named_fields else None
     return QuestionView(
-        question.id, question.player or None, question_text(question), question.card, track, tuple(offers)
+        question.id,
+        question.player or None,
+        question_text(question),
+        question.card,
+        track,
+        tuple(offers),
+        question.takes_any_card,
     )
 
 

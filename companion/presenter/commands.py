@@ -69,6 +69,13 @@ class AnswerQuestion(Request, frozen=True):
     option: int
 
 
+class NameCard(Request, frozen=True):
+    """Answers a question about a card with one that is not among its options."""
+
+    question: int
+    card: Card
+
+
 class PutRight(Request, frozen=True):
     foul: int
 
@@ -115,6 +122,7 @@ Command: TypeAlias = (
     | NextRound
     | PutOffLevel
     | AnswerQuestion
+    | NameCard
     | PutRight
     | LetStand
     | CorrectReading

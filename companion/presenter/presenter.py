@@ -138,6 +138,8 @@ class Presenter:
                     if index not in range(len(question.options)):
                         raise BadInputError("the question has no such answer")
                     live.answer(asked, question.options[index], revision)
+            case commands.NameCard(_, asked, named):
+                live.answer(asked, named, revision)
             case commands.PutRight(_, foul):
                 live.put_right(foul, revision)
             case commands.LetStand(_, foul):

@@ -150,6 +150,8 @@ class QuestionView(Struct, frozen=True):
     card: Card | None
     track: TrackView | None
     offers: tuple[Offer, ...]
+    # Whether `NameCard` answers it too.
+    takes_any_card: bool
 
 
 class AdvanceView(Struct, frozen=True):

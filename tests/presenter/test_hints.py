@@ -56,10 +56,10 @@ def test_in_a_photo():
 
 
 def test_among_tapped_cards():
-    groups = parse_cards("r1 r2 r3"), parse_cards("b4 b5 b6 y4")
-    cards = TappedCards(LEVEL, groups, gentle=True)
-    group, index = cards.culprit
-    assert cards.verdict.text == f"Take back the {groups[group][index].colour} {groups[group][index].number}."
+    groups = parse_cards("r1 r2 r3"), parse_cards("b2 b4 b6 b7")
+    strict, gentle = TappedCards(LEVEL, groups), TappedCards(LEVEL, groups, gentle=True)
+    assert gentle.verdict.text.startswith("Replace the blue 2 ")
+    assert (strict.culprit, gentle.culprit) == ((1, 1), (1, 0))
 
 
 def test_in_the_picture_of_a_foul(presenter, front):

@@ -5,7 +5,8 @@ from functools import partial
 import pytest
 
 from companion.cli.play import only_play
-from companion.rules import moves, parse_level
+from companion.referee.ruling import Question, Topic
+from companion.rules import moves, parse_card, parse_level
 from companion.store.games import GameStore
 from companion.store.settings import Settings, save_settings
 from companion.web.addresses import ListenAddress
@@ -166,3 +167,16 @@ def test_a_game_of_the_first_release_keeps_the_setting_that_it_was_played_with(
     finger.game.resume(old.id)
     finger.settle()
     assert finger.game.view.levels_only
+
+
+def test_an_unread_card_can_be_named_although_it_does_not_fit(resume, monkeypatch):
+    from tools.tours.staging import show
+
+    finger, answers = resume(CARDS), []
+    monkeypatch.setattr(finger.game.live, "answer", lambda *facts: answers.append(facts[:2]))
+    asked = Question(Topic.WHICH_CARD, (parse_card("r7"), None), "Ann", place=(((0, 0),),), id=4)
+    show(finger, finger.game.state, {"question": asked})
+    finger.tap("Another card", "blue", "b12")
+    assert answers == [(4, parse_card("b12"))]
+    show(finger, finger.game.state, {"question": Question(Topic.HAD_LAID, (True, False), "Ann", id=5)})
+    assert finger.button("Yes") and not finger.button("Another card")

@@ -135,6 +135,13 @@ def card_game(finger: Finger) -> Iterator[str]:
     yield "laying"
     show(finger, state, {"question": Question(Topic.WHO_WENT_OUT, (*NAMES, None))})
     yield "question"
+    fitting = (*parse_cards("r7 o7 y7 g7 b7 v7 J"), None)
+    show(finger, state, {"question": Question(Topic.WHICH_CARD, fitting, NAMES[0], id=2)})
+    yield "which-card"
+    early = moves.Discard((None,), by=NAMES[0])
+    likely = Foul(NAMES[0], early, refusals.OutOfTurn(NAMES[0], NAMES[1]), ())
+    show(finger, state, {"question": Question(Topic.FOUL, (True, False), NAMES[0], id=3, foul=likely)})
+    yield "likely-foul"
     start(
         finger,
         replace(setup, players=setup.players[:2]),

@@ -1,5 +1,6 @@
 """Fouls, the camera's questions, and what the camera misread."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -22,6 +23,7 @@ from companion.ui.kit.scroll import FittedRows
 from companion.ui.models.deck_choice import DeckChoice
 from companion.ui.models.photo import Outlined, ShownPhoto
 from companion.ui.page import TitledPage
+from companion.ui.screens.card_picker import CardPicker
 from companion.ui.screens.dialogs import closing, tell_trouble
 from companion.ui.screens.misread import Misread
 from companion.ui.screens.track import TrackDrawing, distance_text
@@ -97,8 +99,10 @@ def question_scene(shell: Shell, view: GameView, question: QuestionView) -> tupl
     for index, offer in enumerate(question.offers):
         paint = partial(paint_player, name=offer.text) if offer.text in players else None
         paint = partial(paint_card, card=offer.card) if offer.card else paint
-        answer = partial(_answer, shell, question.id, index)
+        answer = partial(_answer, shell, question.id, offer.card, commands.AnswerQuestion, index)
         buttons.append(Button(offer.text, answer, offer.icon, points=24, paint=paint))
+    if question.takes_any_card:
+        buttons.append(Button(_("Another card"), partial(_pick_card, shell, view, question), points=24))
     keys = grid(buttons, min(len(buttons), (3 if shell.wide else 2) if len(buttons) <= 9 else 5), gap=4)
     asked = Banner(Notice(question.text, "", Mood.DOUBT))
     if question.track:
@@ -171,11 +175,24 @@ def _card_misread(shell: Shell, view: GameView, foul: Foul, seen: FoulPicture | 
     return Misread(shell, foul.cards, chosen, deck, correct, or_none=True)
 
 
-def _answer(shell: Shell, question_id: int, index: int) -> None:
-    """A card that the players had to name is learned, like one that they corrected."""
+def _pick_card(shell: Shell, view: GameView, question: QuestionView) -> None:
+    def picked(card: Card | None) -> None:
+        _answer(shell, question.id, card, commands.NameCard, card)
+
+    shell.open(CardPicker(shell, _("Which card was it?"), DeckChoice.of(view.state.setup), picked))
+
+
+def _answer(
+    shell: Shell,
+    question_id: int,
+    card: Card | None,
+    command: Callable[..., commands.Command],
+    answer: object,
+) -> None:
+    """A `card` that the players had to name is learned, like one that they corrected."""
     services, failed = shell.services, partial(tell_trouble, shell)
     question = next((each for each in services.game.snapshot.questions if each.id == question_id), None)
-    if question and question.topic is Topic.WHICH_CARD and isinstance(card := question.options[index], Card):
+    if card and question and question.topic is Topic.WHICH_CARD:
         [outline] = question.place
 
         def learn(table: TablePicture | None) -> None:
@@ -183,4 +200,4 @@ def _answer(shell: Shell, question_id: int, index: int) -> None:
                 services.learn_card(table.picture, outline, card, failed)
 
         services.jobs.wait_for(services.game.live.table_picture(), learn, failed)
-    services.game.send(commands.AnswerQuestion, question_id, index)
+    services.game.send(command, question_id, answer)
