@@ -28,7 +28,8 @@ Tile = dict[str, Any]
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--deck", default="tiles", show_default=True)
 @click.option("--every", default=1, help="Take only every Nth picture.")
-def main(folder: Path, deck: str, every: int) -> None:
+@click.option("--long-side", type=int, help="Resize the pictures first, such as to 1920 for a webcam's.")
+def main(folder: Path, deck: str, every: int, long_side: int | None) -> None:
     """FOLDER holds pictures and labels.json, with the outline and number of each card."""
     labels = list(json.loads((folder / "labels.json").read_text()).items())[::every]
     ours, theirs = PhotoReader(load_deck(deck)), RapidOCR(params={"Global.log_level": "error"})
@@ -40,9 +41,14 @@ def main(folder: Path, deck: str, every: int) -> None:
     right, total = Counter[str](), 0
     for name, label in labels:
         picture = read_photo(folder / name)
+        zoom = long_side / max(picture.shape) if long_side else 1
+        picture = np.asarray(
+            cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC), np.uint8
+        )
         view = _timed(ours.read, picture, seconds["level8"])
         text = _timed(theirs, picture, seconds["RapidOCR"])
-        tiles = [tile for tile in label.get("cards", []) if "number" in tile]
+        numbered = [tile for tile in label.get("cards", []) if "number" in tile]
+        tiles = [tile | {"outline": np.multiply(tile["outline"], zoom)} for tile in numbered]
         total += len(tiles)
         right["level8"] += sum(_we_read(view, tile) for tile in tiles)
         right["RapidOCR"] += sum(_they_read(text, tile) for tile in tiles)
