@@ -88,7 +88,7 @@ def _resident_megabytes() -> float:
 @click.command(help=__doc__)
 @click.option("--hours", default=4.0, show_default=True)
 def main(hours: float) -> None:
-    return_large_blocks()  # As `level8 play` and `level8 watch` do.
+    return_large_blocks()  # As `level8 play` does.
     with tempfile.TemporaryDirectory() as home:
         games = GameStore(Path(home) / "games.sqlite")
         evening = Evening(hours, games)

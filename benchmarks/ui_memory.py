@@ -1,7 +1,8 @@
 """The peak memory of `level8 play` with 12-megapixel frames: python -m benchmarks.ui_memory
 
 The real screens follow a rendered six-player game, check a level, and teach the board and the deck. Another
-process renders the frames, so the simulator's memory is not counted. It fails above 600 MB.
+process renders the frames, so the simulator's memory is not counted. It fails above 600 MB, or
+above 400 MB while it follows the game.
 """
 
 import os
@@ -23,7 +24,7 @@ from companion.cli.play import running_play
 if TYPE_CHECKING:
     from tools.finger import Finger
 
-LIMIT_MB = 600
+LIMIT_MB, FOLLOWING_LIMIT_MB = 600, 400
 WIDTH, HEIGHT = 4608, 2592
 PLAYERS = 6
 SHOTS = 24
@@ -110,7 +111,7 @@ def main() -> None:
             for activity in activities(finger, home):
                 peaks.append(peak_megabytes())
                 print(f"{peaks[-1]:4.0f} MB  {activity}", flush=True)
-    sys.exit(max(peaks) > LIMIT_MB)
+    sys.exit(max(peaks) > LIMIT_MB or peaks[1] > FOLLOWING_LIMIT_MB)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,9 @@ from training.layers import fold
 
 # New weights land here. They are measured with LEVEL8_MODELS before they replace the shipped ones.
 CANDIDATES = WORK / "models"
+# The float weights of the models that are shipped in 8 bits: the shipped ones', and newer ones.
+WEIGHTS, NEW_WEIGHTS = Path(__file__).parent / "weights", WORK / "weights"
+IN_EIGHT_BITS = ("finder", "reader")
 
 
 def export(
@@ -29,7 +32,7 @@ def export(
     example = torch.zeros(1, *shape)
     with FlopCounterMode(display=False) as counter:
         folded(example)
-    path = CANDIDATES / f"{name}.onnx"
+    path = _places(name)[0]
     path.parent.mkdir(parents=True, exist_ok=True)
     axes = {"x": {0: "n", 2: "height", 3: "width"} if any_size else {0: "n"}}
     axes |= {output: {0: "n", 2: "rows", 3: "columns"} if any_size else {0: "n"} for output in outputs}
@@ -53,10 +56,19 @@ def export(
     return draft.replace(path)
 
 
+def newest_weights(name: str) -> Path:
+    """The candidate's if there is one, else the shipped model's."""
+    new, shipped = _places(name)
+    return new if new.exists() else shipped
+
+
+def _places(name: str) -> tuple[Path, Path]:
+    new, shipped = (NEW_WEIGHTS, WEIGHTS) if name in IN_EIGHT_BITS else (CANDIDATES, MODELS)
+    return new / f"{name}.onnx", shipped / f"{name}.onnx"
+
+
 def resume(network: nn.Module, name: str) -> None:
-    """Loads the newest weights: the candidate if there is one, else the shipped model."""
-    candidate = CANDIDATES / f"{name}.onnx"
-    load_weights(network, candidate if candidate.exists() else MODELS / f"{name}.onnx")
+    load_weights(network, newest_weights(name))
 
 
 def load_weights(network: nn.Module, path: Path) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from companion.camera.capture import open_capture
 from companion.camera.photo import SUFFIXES, read_photo
-from companion.camera.preview import FRAME_SECONDS, preview_of
+from companion.camera.preview import FRAME_SECONDS, preview_of, rough_preview_of
 from companion.camera.protocol import Camera, CameraError, CameraTrouble, EndOfFramesError, Frame, Picture
 from companion.errors import BadInputError
 
@@ -65,7 +65,7 @@ class PhotoCamera:
             self._picture = read_photo(path)
         except BadInputError as error:
             raise CameraError(CameraTrouble.UNREADABLE, str(error)) from error
-        return Frame(preview_of(self._picture), index * PHOTO_SECONDS, path.name, at_rest=True)
+        return Frame(rough_preview_of(self._picture), index * PHOTO_SECONDS, path.name, at_rest=True)
 
     def picture(self) -> Picture:
         while self._picture is None:

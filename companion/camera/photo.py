@@ -17,6 +17,7 @@ SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff"},
 )
 
+_JPEG_END = b"\xff\xd9"
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 # Both white cards and dark backs stand out against it.
 _BEHIND_TRANSPARENCY = (128, 128, 128)
@@ -115,10 +116,15 @@ def _decode_plain_jpeg(image: Image.Image, file: BinaryIO, most_pixels: float) -
     """OpenCV decodes straight to BGR, which saves a third of the time. None leaves the file to Pillow."""
     if image.format not in ("JPEG", "MPO") or image.mode != "RGB":
         return None
-    file.seek(0)
-    content = np.frombuffer(file.read(), np.uint8)
     fitting = (flag for by, flag in _REDUCTIONS.items() if image.width * image.height <= most_pixels * by**2)
-    picture = cv2.imdecode(content, next(fitting, _REDUCTIONS[8]) | cv2.IMREAD_IGNORE_ORIENTATION)
+    flags = next(fitting, _REDUCTIONS[8]) | cv2.IMREAD_IGNORE_ORIENTATION
+    file.seek(-len(_JPEG_END), io.SEEK_END)
+    if isinstance(file, io.BufferedReader) and file.read() == _JPEG_END:
+        # Unlike imdecode, this makes no second copy of the picture. But it would make up a missing end.
+        picture = cv2.imread(f"/dev/fd/{file.fileno()}", None, flags)
+    else:
+        file.seek(0)
+        picture = cv2.imdecode(np.frombuffer(file.read(), np.uint8), flags)
     return None if picture is None else np.asarray(picture, np.uint8)
 
 

@@ -26,3 +26,10 @@ def preview_of(picture: Picture) -> Picture:
     # Sampling at twice the size and halving averages enough noise away, at a tenth of a true area's cost.
     doubled = cv2.cvtColor(cv2.resize(picture, (2 * width, 2 * height)), cv2.COLOR_BGR2GRAY)
     return np.asarray(cv2.resize(doubled, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def rough_preview_of(picture: Picture) -> Picture:
+    """For a picture of the table at rest, in which nobody looks for motion."""
+    size = preview_size(picture.shape[1], picture.shape[0])
+    small = cv2.resize(picture, size, interpolation=cv2.INTER_NEAREST)
+    return np.asarray(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), np.uint8)

@@ -9,7 +9,6 @@ from companion.camera.files import open_files
 from companion.camera.pi import PiCamera
 from companion.camera.protocol import Camera, CameraError, CameraTrouble
 from companion.camera.reconnecting import ReconnectingCamera
-from companion.camera.stream import StreamCamera
 from companion.camera.usb import UsbCamera, find_webcam
 from companion.errors import BadInputError
 
@@ -30,6 +29,8 @@ def open_camera(source: str | Path, *, paced: bool = False, mains_hz: int = 50) 
         number = int(usb[1]) if usb[1] else None
         return ReconnectingCamera(lambda: UsbCamera(find_webcam(number), mains_hz), word)
     if isinstance(source, str) and is_address(source):
+        from companion.camera.stream import StreamCamera  # The web client is slow to load.
+
         address = parse_address(source)
         return ReconnectingCamera(lambda: StreamCamera(address), address.shown)
     path = Path(os.path.expanduser(source))  # noqa: PTH111 - pathlib raises for an unknown user

@@ -3,14 +3,18 @@
 import ctypes
 from contextlib import suppress
 
-_M_MMAP_THRESHOLD = -3  # From glibc's malloc.h.
-LARGE_BYTES = 128 * 1024
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # From glibc's malloc.h.
+# Masks and patches stay below this and are used again, since fresh pages for each are slow.
+_LARGE_BYTES = 512 * 1024
 
 
-def return_large_blocks() -> None:
+def return_large_blocks(large_bytes: int = _LARGE_BYTES) -> None:
     """Left to itself, glibc keeps freed blocks of up to 32 MB, and often fails to use them again.
 
     The models' layers are such blocks. With 12-megapixel frames the holes grow to hundreds of megabytes.
     """
     with suppress(OSError, AttributeError):
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, LARGE_BYTES)
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, large_bytes)
+        mallopt(_M_TRIM_THRESHOLD, 8 * large_bytes)
+        mallopt(_M_ARENA_MAX, 1)  # One thread can then fill the holes that another leaves.

@@ -70,7 +70,7 @@ def command(
     check_seating(played.state, profile)
     if source.lower() == "none":
         raise BadInputError("watch needs a camera: auto, picamera, usb[:N], a URL or a path")
-    return_large_blocks()
+    return_large_blocks(16 * 2**20)  # With no window there is memory to spare, even for a webcam's frames.
     reader = table_reader(profile, cards, tuple(each.colour for each in played.state.players if each.colour))
     settings = load_settings().settings
     camera = open_camera(source, mains_hz=settings.mains_hz)

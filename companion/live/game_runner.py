@@ -133,7 +133,6 @@ class GameRunner:
                 state_id=last.state_id + 1,
                 game_id=session.game.id if session else None,
                 history=now.entries if now else (),
-                rounds=tuple(now.rounds) if now else (),
                 can_undo=bool(now and ruling and (now.can_undo or ruling.provisional)),
                 can_redo=bool(now and now.can_redo),
             )

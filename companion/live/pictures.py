@@ -25,6 +25,7 @@ _MARGIN_MM = 35
 # Round a misplaced tower, in widths of its field.
 _TOWER_MARGIN = 3
 _LONGEST_SIDE = 1000
+_JPEG_QUALITY = 90
 _MARK = (40, 40, 230)
 # At about 100 kB each.
 FOULS_KEPT = 100
@@ -71,8 +72,8 @@ def fill(picture: Picture, outlines: Iterable[Outline], colour: tuple[int, ...])
         cv2.fillPoly(picture, [np.round(outline).astype(np.int32)], colour)
 
 
-def jpeg(picture: Picture, quality: int = 90) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+def jpeg(picture: Picture) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
 
 
 def picture_of(foul: Foul, picture: Picture, view: TableView) -> FoulPicture | None:

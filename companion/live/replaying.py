@@ -1,5 +1,6 @@
 """Reads a recording. Its blanked places would pass for a huge cover, so the empty table is put there."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,7 +9,10 @@ import numpy as np
 
 from companion.camera.protocol import Picture
 from companion.live.recording import OUTSIDE
+from companion.table.deck import DeckProfile
+from companion.table.layout import TableProfile
 from companion.table.table_view import TableView
+from companion.vision.board.resample import Halvings
 from companion.vision.board.tracker import TableTracker
 from companion.vision.table.reader import TableReader
 
@@ -21,6 +25,10 @@ _SAMPLE = np.s_[::16, ::16]
 
 class ReplayingReader(TableReader):
     """Any other picture is read as it is."""
+
+    def __init__(self, table: TableProfile, deck: DeckProfile, colours: Sequence[str] | None = None) -> None:
+        super().__init__(table, deck, colours)
+        self._table = table
 
     def read(self, picture: Picture, seconds: float = 0.0) -> TableView:
         is_recorded = np.mean(_blanked(picture[_SAMPLE]) > 0) >= _LEAST_SHARE
@@ -38,7 +46,7 @@ class ReplayingReader(TableReader):
         # The light is fitted to all that is not burnt out, so white leaves the blanked places out of it.
         lit = picture.copy()
         lit[blanked > 0] = 255
-        empty, _ = replace(self._recorded_table.locate(picture), frame=lit).empty()
+        empty, _ = replace(self._recorded_table.locate(picture), halvings=Halvings(lit)).empty()
         return np.asarray(cv2.copyTo(empty, blanked, lit), np.uint8)
 
 

@@ -8,7 +8,7 @@ from companion.live.pictures import FoulPicture
 from companion.referee.ruling import Question, Ruling
 from companion.rules.faults import Refusal
 from companion.rules.moves import Move
-from companion.rules.state import RoundResult, State
+from companion.rules.state import State
 from companion.store.entries import Entry
 from companion.store.games import StoreTrouble
 from companion.table.table_view import TableView
@@ -26,7 +26,6 @@ class LiveSnapshot:
     questions: tuple[Question, ...] = ()
     game_id: int | None = None
     history: tuple[Entry, ...] = ()
-    rounds: tuple[RoundResult, ...] = ()
     can_undo: bool = False
     can_redo: bool = False
     # The last tap, if the rules refused it.

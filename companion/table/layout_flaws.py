@@ -31,13 +31,6 @@ _FATAL = {
     LayoutFlawKind.LEVEL_OVERLAPS,
     LayoutFlawKind.FIELDS_TOO_SMALL,
 }
-_OF_SEATING = {
-    LayoutFlawKind.SEAT_WITHOUT_ROOM,
-    LayoutFlawKind.SEAT_OUTSIDE,
-    LayoutFlawKind.SEATS_OVERLAP,
-    LayoutFlawKind.SEATS_ANTICLOCKWISE,
-    LayoutFlawKind.PILE_OUTSIDE,
-}
 
 
 @dataclass(frozen=True)
@@ -50,8 +43,3 @@ class LayoutFlaw:
     @property
     def fatal(self) -> bool:
         return self.kind in _FATAL
-
-    @property
-    def of_seating(self) -> bool:
-        """Of the seats or piles, not of the board."""
-        return self.kind in _OF_SEATING

@@ -5,6 +5,8 @@ from math import cos, sin, tau
 
 from companion.table.geometry import Outline, Point
 
+_CIRCLE = [(cos(tau * i / 12), sin(tau * i / 12)) for i in range(12)]
+
 
 def bounds(points: Iterable[Point]) -> tuple[float, float, float, float]:
     """Left, top, right and bottom."""
@@ -13,7 +15,8 @@ def bounds(points: Iterable[Point]) -> tuple[float, float, float, float]:
 
 
 def disc(at: Point, radius: float) -> Outline:
-    return tuple((at[0] + radius * cos(tau * i / 12), at[1] + radius * sin(tau * i / 12)) for i in range(12))
+    x, y = at
+    return tuple([(x + radius * right, y + radius * down) for right, down in _CIRCLE])
 
 
 def contains(outline: Outline, point: Point) -> bool:

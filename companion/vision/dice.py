@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from companion.table.view import SeenDie
-from companion.vision.network import Floats, Network, as_batch
+from companion.vision.network import Floats, Network
 
 Picture = NDArray[np.uint8]
 Places = NDArray[np.float64]  # one row each: x and y of the top face's middle, and its side, in pixels
@@ -106,7 +106,7 @@ class DiceReader:
         if not len(places):
             return np.zeros((0, 7), np.float32), places
         crops = np.stack([pyramid.crop(x, y, side, angle) for x, y, side in places])
-        logits, correction = self._reader(as_batch(crops))
+        logits, correction = self._reader(crops)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         correction = np.clip(correction, -0.5, 0.5)
         turn = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
@@ -151,7 +151,7 @@ def _peaks(finder: Network, shrunk: Picture, scale: float, least_heat: float) ->
     """Rows of x, y, side and heat, in the pixels of the picture before it was shrunk."""
     below, beside = (-length % _FINDER_GRID for length in shrunk.shape[:2])
     padded = np.asarray(cv2.copyMakeBorder(shrunk, 0, below, 0, beside, cv2.BORDER_REPLICATE), np.uint8)
-    logit, across, down, log_side = finder(as_batch(padded[None]))[0][0]
+    logit, across, down, log_side = finder(padded[None])[0][0]
     is_peak = logit >= cv2.dilate(logit, np.ones((3, 3), np.uint8))
     cells = np.nonzero(is_peak & (logit > math.log(least_heat / (1 - least_heat))))
     x = ((cells[1] + across[cells]) * FINDER_STRIDE + 0.5) / scale - 0.5

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.vision.network import Network, as_batch
+from companion.vision.network import Network
 
 STRIDE = 4
 UNIT_HEIGHT_PX = 20
@@ -63,7 +63,7 @@ class MarkFinder:
         parts = []
         for top in range(0, len(padded), band):
             above = min(top, _OVERLAP_PX)
-            [maps] = self._network(as_batch(padded[None, top - above : top + band + _OVERLAP_PX]))
+            [maps] = self._network(padded[None, top - above : top + band + _OVERLAP_PX])
             parts.append(maps[0, :, above // STRIDE : (above + band) // STRIDE])
         return np.concatenate(parts, axis=1)
 

@@ -61,26 +61,33 @@ def fit_cards(marks: Sequence[Mark], deck: DeckProfile, px_per_mm: float, slack:
     if not marks:
         return []
     proposals = propose(marks, deck, px_per_mm, slack)
-    matches = proposals.matches
-    free = np.ones(len(marks), bool)
+    matches, held = proposals.matches, proposals.gains > 0
+    scores, merits = np.zeros((2, len(matches)))
+    # The poses that hold each mark. Only those change when it is taken.
+    rows, owned = np.nonzero(held)[0], matches[held]
+    order = np.argsort(owned, kind="stable")
+    holders = np.split(rows[order], np.searchsorted(owned[order], np.arange(1, len(marks))))
     fits: list[PoseFit] = []
+    changed = np.arange(len(matches))
     while True:
-        held = (proposals.gains > 0) & free[matches]
-        counts = held.sum(axis=1)
-        scores = (proposals.gains * held).sum(axis=1) - proposals.costs
+        counts = held[changed].sum(axis=1)
+        scores[changed] = own = (proposals.gains[changed] * held[changed]).sum(axis=1) - proposals.costs[
+            changed
+        ]
         # Judged by their sum, two strips of jokers would pass for one whole joker that fits badly.
-        merits = np.where(
-            proposals.standing(held) & (scores > 0), (scores - CARD_COST) / np.maximum(counts, 1), -np.inf
-        )
+        # A mark stands alone only when no other will have it.
+        merit = (own - CARD_COST) / np.maximum(counts, 1) + 100 * (counts > 1)
+        merits[changed] = np.where(proposals.standing(changed, held[changed]) & (own > 0), merit, -np.inf)
         if not np.isfinite(merits).any():
             return fits
-        # A mark stands alone only when no other will have it.
-        best = int((merits + 100 * (counts > 1)).argmax())
+        best = int(merits.argmax())
         taken = matches[best, held[best]]
-        same_marks = ((np.isin(matches, taken) & held).sum(axis=1) == len(taken)) & (counts == len(taken))
+        changed = np.unique(np.concatenate([holders[mark] for mark in taken]))
+        is_taken = (matches[changed, :, None] == taken).any(axis=2) & held[changed]
+        same_marks = (is_taken.sum(axis=1) == len(taken)) & (held[changed].sum(axis=1) == len(taken))
         rivals: list[PoseFit] = []
         for index in sorted(
-            np.flatnonzero(same_marks & np.isfinite(merits)), key=lambda index: -scores[index]
+            changed[same_marks & np.isfinite(merits[changed])], key=lambda index: -scores[index]
         ):
             placed = {int(place): marks[matches[index, place]] for place in np.flatnonzero(held[index])}
             pose = refined(
@@ -89,7 +96,7 @@ def fit_cards(marks: Sequence[Mark], deck: DeckProfile, px_per_mm: float, slack:
             if all(abs(rival.pose.local(pose.at)) > deck.width / 5 for rival in rivals):
                 rivals.append(PoseFit(pose, placed, float(scores[index]), rivals))
         fits.append(rivals[0])
-        free[taken] = False
+        held[changed] &= ~is_taken
 
 
 def refined(pose: CardPose, marks: dict[int, Mark], deck: DeckProfile) -> CardPose:

@@ -22,9 +22,11 @@ def glare_patches(
 ) -> list[CardPose]:
     """Burnt-out patches, about as long as a card is wide or longer, in which no mark was read."""
     step = max(1, round(deck.width * px_per_mm / _SAMPLES_PER_CARD_WIDTH))
-    burnt = cv2.inRange(
-        np.ascontiguousarray(picture[::step, ::step]), np.full(3, _BURNT_OUT), np.full(3, 255)
-    )
+    samples = picture[::step, ::step]
+    is_burnt = np.minimum(np.minimum(samples[..., 0], samples[..., 1]), samples[..., 2]) >= _BURNT_OUT
+    if not is_burnt.any():
+        return []
+    burnt = np.negative(is_burnt.view(np.uint8))
     # Glare that surrounds a card would wipe it out too, so this is a white table.
     if any(_burnt_share(burnt, card, deck, step) > 0.8 for card in cards):
         return []

@@ -72,7 +72,9 @@ def is_grey(picture: NDArray[np.uint8], points: Sequence[complex], reach: float)
     """Whether the picture has no colour round the points, not even a lamp's tint."""
     size = (max(3, min(int(reach), 64)),) * 2
     patches = np.array([cv2.getRectSubPix(picture, size, (point.real, point.imag)) for point in points])
-    return len(points) > 0 and float(np.ptp(patches, axis=3).mean()) < 1.5
+    blue, green, red = patches.reshape(-1, 3).T.copy()
+    spreads = np.maximum(np.maximum(blue, green), red) - np.minimum(np.minimum(blue, green), red)
+    return len(points) > 0 and float(spreads.mean()) < 1.5
 
 
 def _strength(ink: Sequence[float]) -> float:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from companion.table.deck import DeckProfile
-from companion.table.geometry import Outline, Point
+from companion.table.geometry import Point
 from companion.table.view import Doubt, Layout, SeenCard, SeenGroup, SeenMark
 from companion.vision.fitting import CardPose
 from companion.vision.found import CardFindings, FoundCard
@@ -62,18 +62,22 @@ def arrange(findings: CardFindings, deck: DeckProfile) -> Layout:
 def moved(layout: Layout, move: Callable[[Complexes], Complexes]) -> Layout:
     """The same cards, at their places in another picture."""
 
-    def points(outline: Outline) -> Outline:
-        return tuple((at.real, at.imag) for at in move(np.array([complex(*at) for at in outline])).tolist())
+    cards = [*(card for group in layout.groups for card in group.cards), *(d.card for d in layout.doubts)]
+    here = [
+        *(at for each in cards for at in (*each.outline, each.showing) if at),
+        *(m.at for m in layout.marks),
+    ]
+    there = move(np.array([complex(*at) for at in here])).tolist() if here else []
+    places = {old: (new.real, new.imag) for old, new in zip(here, there, strict=True)}
 
     def card(seen: SeenCard) -> SeenCard:
-        return replace(
-            seen, outline=points(seen.outline), showing=seen.showing and points((seen.showing,))[0]
-        )
+        outline = tuple(places[at] for at in seen.outline)
+        return replace(seen, outline=outline, showing=seen.showing and places[seen.showing])
 
     return replace(
         layout,
         groups=tuple(SeenGroup(tuple(map(card, group.cards))) for group in layout.groups),
-        marks=tuple(replace(mark, at=points((mark.at,))[0]) for mark in layout.marks),
+        marks=tuple(replace(mark, at=places[mark.at]) for mark in layout.marks),
         doubts=tuple(replace(doubt, card=card(doubt.card)) for doubt in layout.doubts),
     )
 

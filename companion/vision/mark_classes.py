@@ -6,4 +6,3 @@ STAR = 18
 ARROW = 19
 # A mark of which too much is covered to tell: half a 15 must not pass for a 1.
 CUT_OFF = 20
-CLASS_COUNT = 21

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from companion.vision.crops import crop_axes, cut
 from companion.vision.finder import MarkSpot
 from companion.vision.mark_classes import CUT_OFF, NO_MARK, SIGN
-from companion.vision.network import Floats, Network, as_batch
+from companion.vision.network import Floats, Network
 
 _BATCH = 64
 # A mark gets a second look if the first was less sure than this, or was this far askew.
@@ -96,7 +96,7 @@ class MarkReader:
 
     def _run(self, crops: Sequence[NDArray[np.uint8]]) -> list[tuple[Floats, ...]]:
         batches = (np.stack(crops[first : first + _BATCH]) for first in range(0, len(crops), _BATCH))
-        return [row for batch in batches for row in zip(*self._network(as_batch(batch)), strict=True)]
+        return [row for batch in batches for row in zip(*self._network(batch), strict=True)]
 
 
 def _mark(spot: MarkSpot, *outputs: Floats) -> Mark:

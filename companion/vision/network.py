@@ -17,20 +17,25 @@ Floats = NDArray[np.float32]
 
 
 class Network:
-    """A model with one input, N x C x H x W. LEVEL8_MODELS names a folder whose models take precedence."""
+    """A model that is shown pictures. LEVEL8_MODELS names a folder whose models take precedence."""
 
     # Of all networks since the program began. Benchmarks read it.
     multiply_adds: ClassVar[int] = 0
 
     def __init__(self, name: str) -> None:
         self._session = _open(_locate(f"{name}.onnx"))
-        self._input = self._session.get_inputs()[0].name
+        [given] = self._session.get_inputs()
+        self._input, self._prepare = (
+            given.name,
+            np.ascontiguousarray if given.type == "tensor(uint8)" else as_batch,
+        )
         self._per_pixel = float(self._session.get_modelmeta().custom_metadata_map["multiply_adds_per_pixel"])
 
-    def __call__(self, batch: Floats) -> list[Floats]:
-        count, _, height, width = batch.shape
+    def __call__(self, pictures: NDArray[np.uint8]) -> list[Floats]:
+        """Takes N x H x W x C bytes."""
+        count, height, width, _ = pictures.shape
         Network.multiply_adds += round(self._per_pixel * count * height * width)
-        outputs: list[Floats] = self._session.run(None, {self._input: batch})
+        outputs: list[Floats] = self._session.run(None, {self._input: self._prepare(pictures)})
         return outputs
 
 
@@ -53,6 +58,8 @@ def _open(path: Path) -> onnxruntime.InferenceSession:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # An arena never gives back what the largest picture needed.
     options.enable_cpu_mem_arena = False
+    # It would plan anew for each size of picture, and keep every plan.
+    options.enable_mem_pattern = False
     try:
         return onnxruntime.InferenceSession(read_model(path), options, ["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no narrower base

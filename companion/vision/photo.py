@@ -40,7 +40,9 @@ class PhotoReader:
     def read(self, picture: Picture) -> PhotoView:
         if self._board is None:
             return self._loose(picture)
-        self._pipeline = pipeline = Pipeline(self._board, self._deck)  # A photo owes nothing to the last.
+        if self._pipeline:
+            self._pipeline.forget()
+        self._pipeline = pipeline = self._pipeline or Pipeline(self._board, self._deck)
         view, places = pipeline.read(picture), pipeline.places
         levels = frozenset(range(1, len(places.levels) + 1))
         unread = SeenStones({}, {}, frozenset(range(len(places.track))), levels)

@@ -42,9 +42,9 @@ class PoseProposals:
     gains: Reals
     costs: Reals
 
-    def standing(self, held: Flags) -> Flags:
-        """Which poses still hold the marks that proposed them."""
-        seated = (self.matches[:, None, :] == self.seeds[:, :, None]) & held[:, None, :]
+    def standing(self, rows: Indices, held: Flags) -> Flags:
+        """Which of these poses still hold the marks that proposed them."""
+        seated = (self.matches[rows, None, :] == self.seeds[rows, :, None]) & held[:, None, :]
         return np.asarray(seated.any(axis=2).all(axis=1))
 
 

@@ -1,5 +1,6 @@
 """Everything in a photo that could be a card's outline, and how much of each has a real edge under it."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +20,7 @@ _SHORTEST_SIDE_PX = 24
 _SAMPLES = np.linspace(0.12, 0.88, 20, dtype=np.float32)
 # In grey levels a pixel: noise stays below this once it is smoothed.
 _FAINT_EDGE = 1.2
+_NEXT = np.array([1, 2, 3, 0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,7 @@ class Rectangle:
     @cached_property
     def aspect(self) -> float:
         sides = _sides(self.corners)
-        return float((sides[1] + sides[3]) / (sides[0] + sides[2]))
+        return (sides[1] + sides[3]) / (sides[0] + sides[2])
 
     def overlap(self, other: "Rectangle") -> float:
         """As a share of the smaller one."""
@@ -53,10 +55,14 @@ class Edges:
 
     def __init__(self, picture: NDArray[np.uint8]) -> None:
         smooth = cv2.GaussianBlur(picture.astype(np.float32), (0, 0), 1)
-        self._gradients: NDArray[np.complex64] = np.zeros(picture.shape[:2], np.complex64)
-        for channel in cv2.split(smooth):
-            its = (cv2.Sobel(channel, -1, 1, 0) + 1j * cv2.Sobel(channel, -1, 0, 1)) / 8
-            np.copyto(self._gradients, its, where=np.abs(its) > np.abs(self._gradients), casting="same_kind")
+        first, *others = (
+            cv2.merge([cv2.Sobel(channel, -1, *axis, scale=1 / 8) for axis in ((1, 0), (0, 1))])
+            for channel in cv2.split(smooth)
+        )
+        for its in others:
+            own, best = (cv2.transform(each * each, np.ones((1, 2))) for each in (its, first))
+            cv2.copyTo(its, cv2.compare(own, best, cv2.CMP_GT), first)
+        self._gradients: NDArray[np.complex64] = first.view(np.complex64)[..., 0]
 
     def rectangle(self, corners: Corners) -> Rectangle:
         """An edge counts where it runs along the side, within two pixels of it."""
@@ -80,7 +86,7 @@ class Edges:
 
     def _beside(self, start: Complexes, reach: int) -> Complexes:
         """Sides x samples x offsets: the gradient, with its real part across the side."""
-        side = np.roll(start, -1) - start
+        side = start[_NEXT] - start
         normal = (1j * side / np.abs(side))[:, None, None]
         points = (start[:, None] + side[:, None] * _SAMPLES)[..., None] + normal * np.arange(
             -reach, reach + 1
@@ -88,7 +94,7 @@ class Edges:
         rows, columns = self._gradients.shape
         y, x = np.rint(points.imag).astype(int), np.rint(points.real).astype(int)
         inside = (x > 1) & (y > 1) & (x < columns - 2) & (y < rows - 2)
-        return np.asarray(self._gradients[y.clip(0, rows - 1), x.clip(0, columns - 1)] / normal * inside)
+        return np.asarray(self._gradients.take((y * columns + x) * inside) / normal * inside)
 
 
 def rectangles(picture: NDArray[np.uint8], edges: Edges) -> list[Rectangle]:
@@ -107,19 +113,24 @@ def upright(corners: Corners) -> Corners:
     if cv2.contourArea(corners, oriented=True) < 0:
         corners = corners[::-1]
     sides = _sides(corners)
-    return np.ascontiguousarray(np.roll(corners, int(sides[0] + sides[2] > sides[1] + sides[3]), axis=0))
+    return corners[[3, 0, 1, 2] if sides[0] + sides[2] > sides[1] + sides[3] else [0, 1, 2, 3]]
 
 
 def _masks(picture: NDArray[np.uint8]) -> Iterator[Mask]:
     smooth = cv2.GaussianBlur(picture, (0, 0), 0.8)
-    darkest, brightest = smooth.min(axis=2), smooth.max(axis=2)
+    channels = cv2.split(smooth)
+    darkest, brightest = np.minimum.reduce(channels), np.maximum.reduce(channels)
     for channel in (darkest, brightest - darkest):
         low, high = np.percentile(channel[::4, ::4], [0.5, 99.5])
+        # Opening parts cards that nearly touch, and rids them of a cloth's threads.
+        opened = _opened(channel, 5)
         for level in np.linspace(low, high, 14)[1:-1]:
-            # Opening parts cards that nearly touch, and rids them of a cloth's threads.
-            yield _opened((channel > level).astype(np.uint8), 5)
+            yield (opened > int(level)).view(np.uint8)
+    across, down = [
+        cv2.Sobel(smooth, cv2.CV_16S, *axis, borderType=cv2.BORDER_REPLICATE) for axis in ((1, 0), (0, 1))
+    ]
     for least in (8, 20, 50):
-        lines = np.asarray(cv2.Canny(smooth, least, 2.5 * least), np.uint8)
+        lines = np.asarray(cv2.Canny(across, down, least, 2.5 * least), np.uint8)
         for reach in (3, 9, 21):
             yield np.asarray(cv2.morphologyEx(lines, cv2.MORPH_CLOSE, np.ones((reach, reach))), np.uint8)
     yield _straight_edges(darkest)
@@ -154,9 +165,10 @@ def _corners(contour: cv2.typing.MatLike) -> Corners | None:
     corners = upright(corners)
     sides = _sides(corners)
     is_boxy = cv2.contourArea(corners) > 0.85 * max(sides[::2]) * max(sides[1::2])
-    is_long = _ASPECTS[0] < sides[1::2].sum() / sides[::2].sum() < _ASPECTS[1]
-    return corners if is_boxy and is_long and sides.min() > _SHORTEST_SIDE_PX else None
+    is_long = _ASPECTS[0] < sum(sides[1::2]) / sum(sides[::2]) < _ASPECTS[1]
+    return corners if is_boxy and is_long and min(sides) > _SHORTEST_SIDE_PX else None
 
 
-def _sides(corners: Corners) -> NDArray[np.float32]:
-    return np.asarray(np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1), np.float32)
+def _sides(corners: Corners) -> list[float]:
+    points = corners.tolist()
+    return list(map(math.dist, points, points[1:] + points[:1]))

@@ -12,17 +12,22 @@ _EVEN = 1
 def without_status_bar(picture: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """A bar is one drawn colour, under little text, and ends in a straight line across the whole picture."""
     rows, columns = picture.shape[:2]
-    top = picture[: rows // 2, :: max(1, columns // 200)].astype(np.int16)
+    top = picture[: rows // 2, :: max(1, columns // 200)]
     if len(top) < 12:
         return picture
     colour = np.median(top[0], axis=0)
-    shares = (np.abs(top - colour).max(axis=2) <= _EVEN).mean(axis=1)
+    if _even_shares(top[:1], colour)[0] <= 0.95:
+        return picture
+    shares = _even_shares(top, colour)
     end = int((shares < 0.3).argmax())
-    is_bar = (
-        end > 8 and shares[0] > 0.95 and shares[end - 8 : end].max() > 0.95 and shares[end:][:8].min() < 0.25
-    )
+    is_bar = end > 8 and shares[end - 8 : end].max() > 0.95 and shares[end:][:8].min() < 0.25
     if not is_bar:
         return picture
     wiped = picture.copy()
     wiped[: min(end, round(_TALLEST_BAR * columns))] = colour
     return wiped
+
+
+def _even_shares(rows: NDArray[np.uint8], colour: NDArray[np.float64]) -> NDArray[np.float64]:
+    blue, green, red = (np.abs(rows[..., channel] - colour[channel]) <= _EVEN for channel in range(3))
+    return np.asarray((blue & green & red).mean(axis=1))

@@ -1,6 +1,7 @@
 """What overlapping cards say about each other: which way a strip's card extends, and what is covered."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from companion.table.deck import DeckProfile, MarkPlace
 from companion.vision.fitting import PoseFit, refined
@@ -78,12 +79,23 @@ def _turn_runs(fitted: Sequence[PoseFit], deck: DeckProfile) -> list[PoseFit]:
                 for rival in fit.rivals
                 if rival is not fit
             )
-            fits = max((fits, *turned), key=lambda all_fits: _merit(all_fits, deck))
+            fits = max((fits, *turned), key=partial(_gain, fits, deck))
     return fits
 
 
-def _merit(fits: Sequence[PoseFit], deck: DeckProfile) -> float:
-    return sum(fit.score - _misfit(fit, around(fit, fits, deck), deck) for fit in fits)
+def _gain(before: Sequence[PoseFit], deck: DeckProfile, after: Sequence[PoseFit]) -> float:
+    """How much better the cards agree. Only those near one that has turned are asked."""
+    turned = [fit for old, new in zip(before, after, strict=True) if old is not new for fit in (old, new)]
+    gain = sum(
+        _merit(new, after, deck) - _merit(old, before, deck)
+        for old, new in zip(before, after, strict=True)
+        if old is not new or around(old, turned, deck)
+    )
+    return round(gain, 9)
+
+
+def _merit(fit: PoseFit, fits: Sequence[PoseFit], deck: DeckProfile) -> float:
+    return fit.score - _misfit(fit, around(fit, fits, deck), deck)
 
 
 def _choose_rivals(

@@ -4,7 +4,7 @@ import numpy as np
 
 from companion.store.profiles import load_deck
 from companion.vision.fitting import CardPose, PoseFit
-from companion.vision.mark_classes import CLASS_COUNT, NO_MARK, STAR
+from companion.vision.mark_classes import CUT_OFF, NO_MARK, STAR
 from companion.vision.marks import Mark
 from companion.vision.stacking import settle
 
@@ -14,7 +14,7 @@ TOP = [index for index in CORNERS if DECK.places[index].y < 0]
 
 
 def mark(at, kind, chance=1.0):
-    chances = np.zeros(CLASS_COUNT, np.float32)
+    chances = np.zeros(CUT_OFF + 1, np.float32)
     chances[[kind, NO_MARK]] = chance, 1 - chance
     return Mark(at, 8, 1, 5, 0, chances, np.zeros(3), np.zeros(1))
 

@@ -26,7 +26,7 @@ def cut_out_board(table: TableProfile) -> TableProfile:
     """As if seen from right above, since the lens was measured on the whole picture."""
     # Without the piles, which count as board where its edge is unknown.
     bare = Places(table.places.track, table.places.levels, board=table.places.board)
-    reference = Reference(replace(table, places=bare))
+    reference = Reference(replace(table, places=bare), whole=True)
 
     def flat(pixels: Points) -> Points:
         return flattened(pixels, table.size, table.lens)

@@ -59,5 +59,5 @@ class FieldPictures:
         high = np.ceil((middles + reach).max(axis=0) / SIDE_MULTIPLE)
         (left, top), (right, bottom) = (np.array([low, high]) * SIDE_MULTIPLE).astype(int)
         part = np.s_[top:bottom, left:right]
-        pair = side_by_side(light.undo(frame)[part], light.recolour(self._empty[part]), self._white)
+        pair = side_by_side(light.undo(frame, part), light.recolour(self._empty[part]), self._white)
         return pair, in_view[part], np.array([left, top], float)

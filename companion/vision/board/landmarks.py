@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import prod
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from companion.vision.board.lens import Points, straightened
 from companion.vision.board.light import Floats, Picture
 from companion.vision.board.registration import Registration
-from companion.vision.board.resample import Window, grey, size_of, stretch_of
+from companion.vision.board.resample import Halvings, Window, grey, stretch_of
 
 _MOST_POINTS = 220
 _FEWEST_POINTS = 12
@@ -32,7 +33,7 @@ class Match:
 class Landmarks:
     """Corners of the reference within `mask`, which covers `window`."""
 
-    def __init__(self, reference: Picture, window: Window, mask: Picture) -> None:
+    def __init__(self, reference: Halvings, window: Window, mask: Picture) -> None:
         self._window = window
         content, in_view = window.cut(reference)
         self._grey = grey(content)
@@ -51,16 +52,16 @@ class Landmarks:
         """False for a surface too plain to follow."""
         return len(self._points) >= 2 * _FEWEST_POINTS
 
-    def still_share(self, frame: Picture, registration: Registration) -> float:
+    def still_share(self, frame: Halvings, registration: Registration) -> float:
         """The share of the landmarks that lie just where the registration puts them."""
         look, in_view = self._seen(frame, registration)
         _, flow = self._flow(look, in_view, levels=0)
         return float(np.mean(self._agreeing(look, in_view) & (np.linalg.norm(flow, axis=1) < 0.6)))
 
-    def judge(self, frame: Picture, registration: Registration) -> Match:
+    def judge(self, frame: Halvings, registration: Registration) -> Match:
         return Match(registration, float(self._agreeing(*self._seen(frame, registration)).mean()))
 
-    def follow(self, frame: Picture, guess: Registration) -> Match:
+    def follow(self, frame: Halvings, guess: Registration) -> Match:
         """Improves a guess that is off by no more than about a field's width."""
         registration = guess
         look, in_view = self._seen(frame, registration)
@@ -79,13 +80,13 @@ class Landmarks:
         agreeing = self._agreeing(look, in_view)
         return Match(registration, float(agreeing.mean()) if agreeing.sum() >= _FEWEST_POINTS else 0.0)
 
-    def search(self, frame: Picture, last: Registration) -> Match:
+    def search(self, frame: Halvings, last: Registration) -> Match:
         """Looks everywhere and at every angle. Some ten times slower than `follow`."""
         best = Match(last, 0.0)
         middle = self._window.outwards(np.array(self._window.size) / 2)
         as_fine = self._window.zoom / stretch_of(last.to_frame, middle)
-        zoom = min(1.0, _SEARCH_ZOOM * as_fine, (_SEARCH_PIXELS / frame.shape[0] / frame.shape[1]) ** 0.5)
-        whole = Window.around([(0, 0), size_of(frame)], 0, zoom)
+        zoom = min(1.0, _SEARCH_ZOOM * as_fine, (_SEARCH_PIXELS / prod(frame.size)) ** 0.5)
+        whole = Window.around([(0, 0), frame.size], 0, zoom)
         here, there = _pairs(self._features, _features(_even(grey(whole.cut(frame)[0]))))
         here, there = self._window.outwards(here), whole.outwards(there)
         # Rings of like fields also match a symmetric board the wrong way round, so the runner-up is tried.
@@ -111,7 +112,7 @@ class Landmarks:
         points, descriptors = _features(_even(smaller.cut(self._grey)[0]), smaller.cut(self._mask)[0])
         return smaller.outwards(points), descriptors
 
-    def _seen(self, frame: Picture, registration: Registration) -> tuple[Picture, NDArray[np.bool_]]:
+    def _seen(self, frame: Halvings, registration: Registration) -> tuple[Picture, NDArray[np.bool_]]:
         content, in_view = self._window.cut(frame, registration.to_frame)
         return _even(grey(content)), self._at_points(in_view) > 0
 
@@ -135,22 +136,29 @@ class Landmarks:
         return (found.ravel() > 0) & in_view, np.asarray(moved - self._points, np.float32)
 
     def _agreeing(self, look: Picture, in_view: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        (a, taught), (b, seen) = self._taught_patches, self._patches(look)
+        return np.asarray(in_view & (np.einsum("ij,ij->i", a, b) > _SAME_PATCH * taught * seen + 1))
+
+    @cached_property
+    def _taught_patches(self) -> tuple[Floats, Floats]:
+        return self._patches(self._look)
+
+    def _patches(self, look: Picture) -> tuple[Floats, Floats]:
+        """Round each landmark, less their means, and their lengths as vectors."""
         x, y = self._points.astype(int).T
-        before, after = (
-            np.lib.stride_tricks.sliding_window_view(np.pad(picture, _PATCH[0] // 2, "edge"), _PATCH)[y, x]
-            for picture in (self._look, look)
-        )
-        a, b = (patches - patches.mean(axis=(1, 2), keepdims=True) for patches in (before, after))
-        spread = np.sqrt((a * a).sum(axis=(1, 2)) * (b * b).sum(axis=(1, 2)))
-        return np.asarray(in_view & ((a * b).sum(axis=(1, 2)) > _SAME_PATCH * spread + 1))
+        rim = _PATCH[0] // 2
+        padded = cv2.copyMakeBorder(look, rim, rim, rim, rim, cv2.BORDER_REPLICATE)
+        patches = np.lib.stride_tricks.sliding_window_view(padded, _PATCH)[y, x].reshape(len(x), prod(_PATCH))
+        centred = patches - patches.mean(axis=1, keepdims=True, dtype=np.float32)
+        return centred, np.sqrt(np.einsum("ij,ij->i", centred, centred))
 
 
 def _even(picture: Picture) -> Picture:
     """With the same mean and contrast everywhere, whatever the light."""
     values = cv2.GaussianBlur(picture.astype(np.float32), (0, 0), 0.7)
     detail = values - cv2.blur(values, (17, 17))
-    contrast = cv2.blur(np.abs(detail), (17, 17)) + 1.5
-    return np.asarray(np.clip(128 + 40 * detail / contrast, 0, 255), np.uint8)
+    even = detail / (cv2.blur(np.abs(detail), (17, 17)) + 1.5)
+    return np.asarray(cv2.addWeighted(even, 40, even, 0, 127.5, dtype=cv2.CV_8U), np.uint8)
 
 
 def _consistent(starts: Floats, ends: Floats, tolerance: float) -> NDArray[np.bool_] | None:
@@ -171,7 +179,9 @@ def _pairs(first: tuple[Points, Floats], second: tuple[Points, Floats]) -> tuple
     if len(first[0]) == 0 or len(second[0]) < 2:
         return np.empty((0, 2)), np.empty((0, 2))
     a, b = (found[1] / (np.linalg.norm(found[1], axis=1, keepdims=True) + 1e-6) for found in (first, second))
-    squared = 2 - 2 * a @ b.T
-    best, runner_up = np.partition(squared, 1, axis=1)[:, :2].T
-    clear = best < 0.85**2 * runner_up
-    return first[0][clear], second[0][squared.argmin(axis=1)[clear]]
+    likeness, rows = a @ b.T, np.arange(len(a))
+    partners = likeness.argmax(axis=1)
+    best = likeness[rows, partners]
+    likeness[rows, partners] = -1
+    clear = 1 - best < 0.85**2 * (1 - likeness.max(axis=1))
+    return first[0][clear], second[0][partners[clear]]

@@ -59,7 +59,7 @@ def _card_shapes(picture: Picture) -> list[Outline]:
     """Largest first. Backs and level cards have no marks, but all have a pale margin."""
     zoom = min(1.0, _SEARCH_PX / max(size_of(picture)))
     small = resized(picture, zoom)
-    whiteness = small.min(axis=2)
+    whiteness = np.minimum.reduce(cv2.split(small))
     shapes = [
         found
         for found in rectangles(small, Edges(small))

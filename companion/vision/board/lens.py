@@ -1,5 +1,6 @@
 """Between pixels and the flat table: a wide lens bends lines, and a tilted camera makes them converge."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import cv2
@@ -14,33 +15,41 @@ Size = tuple[int, int]  # Width and height.
 # Focal lengths in half diagonals, from the Camera Module 3's angles of view: standard and wide.
 _USUAL_FOCAL, _WIDE_FOCAL = 1.33, 0.72
 _WIDE_BEND = -0.08
+_BOTH_AXES = np.ones((2, 1))
 
 
 def straightened(pixels: ArrayLike, size: Size, bend: float) -> Points:
     """Pixels in the coordinates of `Lens`, where straight lines are straight."""
-    centred = (np.asarray(pixels, float).reshape(-1, 2) - (np.array(size) - 1) / 2) / (np.hypot(*size) / 2)
-    return np.asarray(centred / np.maximum(1 + bend * _squared(centred), 0.05))
+    middle, reach = _middle_and_reach(size)
+    centred = (np.asarray(pixels, float).reshape(-1, 2) - middle) / reach
+    return np.asarray(centred / np.maximum(1 + bend * _squared(centred), 0.05) if bend else centred)
 
 
 def bent(points: Points, size: Size, bend: float) -> Points:
     """The inverse of `straightened`."""
-    centred = points * 2 / (1 + np.sqrt(np.maximum(1 - 4 * bend * _squared(points), 0)))
-    return np.asarray(centred * (np.hypot(*size) / 2) + (np.array(size) - 1) / 2)
+    middle, reach = _middle_and_reach(size)
+    centred = points * 2 / (1 + np.sqrt(np.maximum(1 - 4 * bend * _squared(points), 0))) if bend else points
+    return np.asarray(centred * reach + middle)
 
 
 def projected(points: Points, homography: ArrayLike) -> Points:
-    matrix = np.reshape(homography, (3, 3))
-    moved = points @ matrix[:, :2].T + matrix[:, 2]
-    return np.asarray(moved[:, :2] / np.where(np.abs(moved[:, 2:]) < 1e-9, 1e-9, moved[:, 2:]))
+    if not len(points):
+        return points
+    moved = cv2.perspectiveTransform(
+        np.asarray(points, float)[None], np.asarray(homography, float).reshape(3, 3)
+    )
+    return np.asarray(moved[0], float)
 
 
 def flattened(pixels: ArrayLike, size: Size, lens: Lens) -> Points:
     """Where pixels lie on the table, in units of one pixel in the middle of the picture."""
-    return np.asarray(projected(straightened(pixels, size, lens.bend), lens.flatten) * (np.hypot(*size) / 2))
+    return np.asarray(
+        projected(straightened(pixels, size, lens.bend), lens.flatten) * (math.hypot(*size) / 2)
+    )
 
 
 def unflattened(points: Points, size: Size, lens: Lens) -> Points:
-    raised = projected(points / (np.hypot(*size) / 2), np.linalg.inv(np.reshape(lens.flatten, (3, 3))))
+    raised = projected(points / (math.hypot(*size) / 2), np.linalg.inv(np.reshape(lens.flatten, (3, 3))))
     return bent(raised, size, lens.bend)
 
 
@@ -117,5 +126,10 @@ def _levelling(horizon: NDArray[np.float64], focal: float) -> NDArray[np.float64
     return np.asarray(matrix)
 
 
+def _middle_and_reach(size: Size) -> tuple[tuple[float, float], float]:
+    width, height = size
+    return ((width - 1) / 2, (height - 1) / 2), math.hypot(width, height) / 2
+
+
 def _squared(points: Points) -> Points:
-    return np.asarray(points[:, :1] ** 2 + points[:, 1:] ** 2)
+    return np.asarray((points * points) @ _BOTH_AXES)

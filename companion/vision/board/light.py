@@ -1,6 +1,7 @@
 """How the light has changed since the empty table was photographed."""
 
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import permutations
 
 import cv2
@@ -36,14 +37,16 @@ class LightChange:
     def apply(self, reference: Picture) -> Picture:
         gain = cv2.resize(self.gain, reference.shape[1::-1])
         lit = cv2.multiply(self.recolour(reference), gain, dtype=cv2.CV_32F)
-        return _bytes(np.asarray(lit) + np.float32(self.veil))
+        return np.asarray(cv2.addWeighted(lit, 1, lit, 0, self.veil, dtype=cv2.CV_8U), np.uint8)
 
     def recolour(self, reference: Picture) -> Picture:
         return np.asarray(cv2.transform(reference, self.mixing), np.uint8)
 
-    def undo(self, frame: Picture) -> Floats:
-        """The frame in the light of the recoloured reference, since lost colour cannot be put back."""
-        return np.asarray((frame - np.float32(self.veil)) / cv2.resize(self.gain, frame.shape[1::-1]))
+    def undo(self, frame: Picture, part: tuple[slice, slice]) -> Floats:
+        """A part of the frame in the recoloured reference's light, since lost colour cannot be put back."""
+        return np.asarray(
+            (frame[part] - np.float32(self.veil)) / cv2.resize(self.gain, frame.shape[1::-1])[part]
+        )
 
     def part(self, left: float, top: float, right: float, bottom: float) -> "LightChange":
         """The same change for a part of the picture, given in shares of its width and height."""
@@ -68,16 +71,15 @@ def light_change(reference: Picture, frame: Picture, valid: Picture | None = Non
         return LightChange(np.ones((_GRID, _GRID, 3), np.float32))
     y, x = (np.array(np.nonzero(usable)) * step + step // 2 + 0.5) / [[height], [width]]
     weights, veil, mixing = _fit(_terms(x, y), before[usable], after[usable].ravel())
-    y, x = (np.indices((_GRID, _GRID)).reshape(2, -1) + 0.5) / _GRID
-    gain = np.exp(np.clip(_terms(x, y) @ weights, -3, 3)).reshape(_GRID, _GRID, 3)
+    gain = np.exp(np.clip(_grid_terms() @ weights, -3, 3)).reshape(_GRID, _GRID, 3)
     return LightChange(gain.astype(np.float32), veil, mixing)
 
 
 def white_of(picture: Picture) -> Floats:
     """What white looks like in a picture of the board, judged by its brightest nearly grey print."""
     pixels = picture.reshape(-1, 3)[:: max(1, picture.size // 600_000)].astype(np.float32)
-    brightest = float(np.percentile(pixels.max(axis=1), 99.7))
-    floor = pixels.min(axis=1)
+    brightest = float(np.percentile(np.maximum.reduce(list(pixels.T)), 99.7))
+    floor = np.minimum.reduce(list(pixels.T))
     palest = pixels[floor >= np.percentile(floor, 99.6)].mean(axis=0) + 1
     blue, green, red = np.log(palest)
     # Lamps vary from warm to cool, but hardly from green to pink: any other cast is the print's own.
@@ -92,7 +94,16 @@ def _terms(x: NDArray[np.floating], y: NDArray[np.floating]) -> Floats:
     x, y = 2 * x - 1, 2 * y - 1
     across, down = (np.vander(axis, 5, increasing=True) for axis in (x, y))
     shading, tint = (np.stack([across[:, i] * down[:, j] for i, j in p], axis=1) for p in (_SHADING, _TINT))
-    return np.hstack([np.kron(tint, np.eye(3)), np.repeat(shading, 3, axis=0)]).astype(np.float32)
+    terms = np.zeros((len(x), 3, 3 * len(_TINT) + len(_SHADING)), np.float32)
+    for channel in range(3):
+        terms[:, channel, channel : 3 * len(_TINT) : 3], terms[:, channel, 3 * len(_TINT) :] = tint, shading
+    return terms.reshape(3 * len(x), -1)
+
+
+@cache
+def _grid_terms() -> Floats:
+    y, x = (np.indices((_GRID, _GRID)).reshape(2, -1) + 0.5) / _GRID
+    return _terms(x, y)
 
 
 def _fit(terms: Floats, before: Floats, after: Floats) -> tuple[Floats, float, Floats]:
@@ -103,20 +114,19 @@ def _fit(terms: Floats, before: Floats, after: Floats) -> tuple[Floats, float, F
     fitted = np.zeros(len(stiffness), np.float32)
     weights, veil, shares = np.split(fitted, [terms.shape[1], terms.shape[1] + 1])
     weights[:3] = np.median(np.log((after.reshape(-1, 3) + 4) / (before + 4)), axis=0)
+    terms, mixed_in = np.ascontiguousarray(terms.T), np.ascontiguousarray(mixed_in.T)
+    slopes = np.empty((len(fitted), len(after)), np.float32)
     for tolerance in _TOLERANCES:
-        gain = np.exp(np.clip(terms @ weights, -3, 3))
-        lit = (before.ravel() + mixed_in @ shares) * gain
+        gain = np.exp(np.clip(weights @ terms, -3, 3))
+        lit = (before.ravel() + shares @ mixed_in) * gain
         scale = np.abs(lit + veil) + 25
         error = (after - lit - veil) / scale
-        trust = 1 / (1 + (np.abs(error).reshape(-1, 3).max(axis=1).repeat(3) / tolerance) ** 2) ** 2
-        slopes = np.column_stack([terms * lit[:, None], np.ones_like(lit), mixed_in * gain[:, None]])
-        slopes /= scale[:, None]
-        weighted = slopes.T * trust
-        fitted += np.linalg.solve(
-            weighted @ slopes + np.diag(stiffness), weighted @ error - stiffness * fitted
-        )
+        worst = np.maximum.reduce([np.abs(error[channel::3]) for channel in range(3)])
+        root = (1 / (1 + (worst / tolerance) ** 2)).repeat(3)  # Of each sample's weight.
+        share = root / scale
+        np.multiply(terms, lit * share, out=slopes[: len(terms)])
+        slopes[len(terms)] = share
+        np.multiply(mixed_in, gain * share, out=slopes[len(terms) + 1 :])
+        pull = slopes @ (error * root) - stiffness * fitted
+        fitted += np.linalg.solve(slopes @ slopes.T + np.diag(stiffness), pull)
     return weights, float(veil[0]), np.eye(3, dtype=np.float32) + np.tensordot(shares, _MIXINGS, 1)
-
-
-def _bytes(picture: NDArray[np.floating]) -> Picture:
-    return np.clip(picture + 0.5, 0, 255).astype(np.uint8)

@@ -14,7 +14,7 @@ from companion.vision.board.lens import Points, flattened, unflattened
 from companion.vision.board.light import LightChange, Picture, light_change
 from companion.vision.board.reference import Reference
 from companion.vision.board.registration import Registration
-from companion.vision.board.resample import Box, PointMap, Window, size_of, stretch_of
+from companion.vision.board.resample import Box, Halvings, PointMap, Window, stretch_of
 
 _THUMBNAIL_DIAGONAL_PX = 320
 
@@ -36,12 +36,22 @@ class LocatedTable:
     """While the board is lost, its places are the last known. Movements are since the frame before."""
 
     reference: Reference
-    frame: Picture
+    halvings: Halvings  # Of the frame.
     board: Registration
     table: Registration
     board_lost: bool = False
     board_moved: bool = False
     camera_moved: bool = False
+
+    @property
+    def frame(self) -> Picture:
+        return self.halvings.level(0)
+
+    def unmoved_in(self, frame: Halvings) -> "LocatedTable":
+        """A later frame, in which everything lies as in this one."""
+        later = LocatedTable(self.reference, frame, self.board, self.table, self.board_lost)
+        vars(later)["places"] = self.places
+        return later
 
     @cached_property
     def places(self) -> Places:
@@ -85,10 +95,6 @@ class LocatedTable:
     def on_board(self, point: Point) -> bool:
         return self.reference.on_board(_tuples(self.board.to_reference(point))[0])
 
-    def to_reference(self, point: Point) -> Point:
-        """Coordinates that no nudge changes: the board's for a point on it, else the table top's."""
-        return _tuples((self.board if self.on_board(point) else self.table).to_reference(point))[0]
-
     def from_reference(self, point: Point, on_board: bool) -> Point:
         return _tuples((self.board if on_board else self.table).to_frame(point))[0]
 
@@ -102,14 +108,16 @@ class LocatedTable:
         flat = self.flat(np.add(point, [(0, 0), (1, 0), (0, 1)]))
         return float(np.linalg.cond(flat[1:] - flat[0]))
 
-    def from_above(self, box: Box, zoom: float = 1.0) -> FlatView:
-        """All of `box`, `zoom` times as fine as the frame is in its middle."""
+    def from_above(self, box: Box) -> FlatView:
+        """All of `box`, as fine as the frame is in its middle."""
         left, top, right, bottom = box
-        rim = [(x, y) for x in np.linspace(left, right, 5) for y in np.linspace(top, bottom, 5)]
-        zoom /= stretch_of(self.flat, ((left + right) / 2, (top + bottom) / 2))
+        rim = [
+            (left + x * (right - left) / 4, top + y * (bottom - top) / 4) for x in range(5) for y in range(5)
+        ]
+        zoom = 1 / stretch_of(self.flat, ((left + right) / 2, (top + bottom) / 2))
         window = Window.around(self.flat(np.array(rim)), 0, zoom)
         taught = self.reference.profile.px_per_mm
-        picture, _ = window.cut(self.frame, self._from_flat)
+        picture, _ = window.cut(self.halvings, self._from_flat)
         return FlatView(picture, taught and taught * zoom, lambda at: self._from_flat(window.outwards(at)))
 
     def empty(self, box: Box | None = None, shrink: float = 1) -> tuple[Picture, Picture]:
@@ -117,7 +125,7 @@ class LocatedTable:
 
         Unknown are what the reference did not show, and the table top that a moved board has uncovered.
         """
-        width, height = size_of(self.frame)
+        width, height = self.halvings.size
         left, top, right, bottom = box or (0, 0, width, height)
         size = max(1, round((right - left) / shrink)), max(1, round((bottom - top) / shrink))
         window = Window((left, top), size, 1 / shrink)
@@ -125,10 +133,27 @@ class LocatedTable:
         picture, known = self._table_layer(window)
         picture = self._table_light.part(*shares).apply(picture)
         if len(self.reference.board):
-            board, on_board = self._board_layer(window)
-            cv2.copyTo(self._board_light.part(*shares).apply(board), on_board, picture)
-            known = known & ~on_board if self.board_lost else known | on_board
+            x, y, across, down = cv2.boundingRect(self._on_board(window))
+            if across:
+                part, corner = np.s_[y : y + down, x : x + across], (left + x * shrink, top + y * shrink)
+                board, on_board = self._board_layer(Window(corner, (across, down), window.zoom))
+                ends = np.array([corner, np.add(corner, (across * shrink, down * shrink))]) / (width, height)
+                cv2.copyTo(self._board_light.part(*ends.ravel()).apply(board), on_board, picture[part])
+                known[part] = self._with_board(known[part], on_board)
         return picture, known
+
+    def taught(self, window: Window) -> tuple[Picture, Picture]:
+        """As `empty`, but in the light that the table was taught in."""
+        picture, known = window.cut(self.reference.picture, self.table.to_reference)
+        if len(self.reference.board):
+            known &= ~window.mask(self.table.to_frame(self.reference.board))
+            board, on_board = self._board_layer(window)
+            cv2.copyTo(board, on_board, picture)
+            known = self._with_board(known, on_board)
+        return picture, known
+
+    def _with_board(self, known: Picture, on_board: Picture) -> Picture:
+        return known & ~on_board if self.board_lost else known | on_board
 
     def _table_layer(self, window: Window) -> tuple[Picture, Picture]:
         if not len(self.reference.board):
@@ -138,15 +163,17 @@ class LocatedTable:
 
     def _board_layer(self, window: Window) -> tuple[Picture, Picture]:
         picture, in_view = window.cut(self.reference.picture, self.board.to_reference)
-        # A little wider than the board, so that its edge comes along and is the reference's own.
-        spare = int(4 * window.zoom) + 1
-        return picture, in_view & window.mask(self.board.to_frame(self.reference.board), spare)
+        return picture, in_view & self._on_board(window)
+
+    def _on_board(self, window: Window) -> Picture:
+        """A little wider than the board, so that its edge comes along and is the reference's own."""
+        return window.mask(self.board.to_frame(self.reference.board), int(4 * window.zoom) + 1)
 
     @cached_property
     def _thumbnail(self) -> tuple[Window, Picture]:
-        size = size_of(self.frame)
+        size = self.halvings.size
         window = Window.around([(0, 0), size], 0, _THUMBNAIL_DIAGONAL_PX / float(np.hypot(*size)))
-        return window, window.cut(self.frame)[0]
+        return window, window.cut(self.halvings)[0]
 
     @cached_property
     def _table_light(self) -> LightChange:
@@ -166,4 +193,4 @@ class LocatedTable:
 
 
 def _tuples(points: Points) -> tuple[Point, ...]:
-    return tuple((float(x), float(y)) for x, y in points)
+    return tuple((x, y) for x, y in np.asarray(points, float).tolist())

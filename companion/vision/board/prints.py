@@ -21,8 +21,9 @@ def shows_print(located: LocatedTable, outline: Outline) -> bool:
     if min(right - left, bottom - top) < 2:
         return False
     shrink = max(1, min(right - left, bottom - top) / _SIDE_PX)
-    empty, known = located.empty((left, top, right, bottom), shrink)
-    window = Window((left, top), size_of(empty), 1 / shrink)
+    size = round((right - left) / shrink), round((bottom - top) / shrink)
+    window = Window((left, top), size, 1 / shrink)
+    empty, known = located.taught(window)
     inside = (known & window.mask(outline)) > 0
     now, then = (_detail(picture)[inside] for picture in (window.cut(located.frame)[0], empty))
     return bool(now @ then > _LEAST_LIKENESS * np.linalg.norm(now) * np.linalg.norm(then))

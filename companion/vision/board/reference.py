@@ -12,7 +12,7 @@ from companion.table.layout import Places, TableProfile
 from companion.vision.board.checks import refuse_fatal_flaws
 from companion.vision.board.lens import Points, bent, straightened
 from companion.vision.board.light import Picture
-from companion.vision.board.resample import Window, size_of
+from companion.vision.board.resample import Halvings, Window, size_of
 from companion.vision.jpeg import decode_jpeg
 
 # In field radii. Where the board's edge is unknown, a pile this near the fields counts as printed on it.
@@ -22,25 +22,33 @@ _PILE_RADIUS = 2.8
 _MOST_PIXELS = 120_000_000
 # In lengths of a card: its shadow and the pile under it, and the table that tells what they hide.
 _CARD_RIM, _AROUND_CARD = 0.08, 0.28
+# A field's radius, or else the picture's long side. At half of these, a printed die and a weave still show.
+_FINE_FIELD_PX, _FINE_TABLE_PX = 40, 2000
+_GUESS_SIZE = (96, 72)
 
 
 class Reference:
-    def __init__(self, profile: TableProfile) -> None:
+    """`picture` is kept at half its size where that is fine enough to follow the table, unless `whole`."""
+
+    def __init__(self, profile: TableProfile, whole: bool = False) -> None:
         self.profile = profile
-        self.picture = decode_reference(profile)
+        picture = decode_reference(profile)
         self.board = _as_bent(board_outline(profile.places), profile)
         for card in profile.covered:
-            self._paint_over(card)
+            self._paint_over(picture, card)
+        radius = profile.places.field_radius
+        is_fine = radius > _FINE_FIELD_PX if radius else max(profile.size) > _FINE_TABLE_PX
+        self.picture = Halvings(picture, int(is_fine and not whole))
 
     def on_board(self, point: Point) -> bool:
         return len(self.board) > 0 and cv2.pointPolygonTest(self.board.astype(np.float32), point, False) >= 0
 
-    def _paint_over(self, card: Outline) -> None:
+    def _paint_over(self, picture: Picture, card: Outline) -> None:
         """With the usual colour round it, as a guess at the board or the table top beneath."""
         length = dist(card[1], card[2])
         reach = np.min(card, axis=0) - _AROUND_CARD * length, np.max(card, axis=0) + _AROUND_CARD * length
         (left, top), (right, bottom) = np.clip(reach, 0, self.profile.size).astype(int).tolist()
-        part = self.picture[top:bottom, left:right]
+        part = picture[top:bottom, left:right]
         if not part.size:
             return
         window = Window((left, top), size_of(part), 1)
@@ -50,23 +58,21 @@ class Reference:
             if (layer & ~hidden).any():
                 part[layer & hidden] = np.median(part[layer & ~hidden][::7], axis=0)
 
-    def _board_mask(self) -> Picture:
-        mask = np.zeros(self.picture.shape[:2], np.uint8)
-        if len(self.board):
-            cv2.fillPoly(mask, [np.rint(self.board).astype(np.int32)], (255,))
-        return mask
-
     @cached_property
-    def bare_table(self) -> Picture:
+    def bare_table(self) -> Halvings:
         """With a guess, from the colours around it, at the table top that the board hides."""
-        size, small = self.profile.size, (96, 72)
-        mask = self._board_mask()
-        hidden = cv2.resize(mask, small, interpolation=cv2.INTER_AREA)
-        thumbnail = cv2.resize(self.picture, small, interpolation=cv2.INTER_AREA)
+        dropped = 2 * self.picture.finest  # It is only compared cell by cell.
+        picture = self.picture.level(dropped)
+        whole = Window((0, 0), size_of(picture), 0.5**dropped)
+        mask = whole.mask(self.board)
+        coarse = self.picture.level(max(0, (min(self.profile.size) // max(_GUESS_SIZE)).bit_length() - 1))
+        thumbnail, hidden = (
+            cv2.resize(each, _GUESS_SIZE, interpolation=cv2.INTER_AREA) for each in (coarse, mask)
+        )
         filled = cv2.inpaint(thumbnail, cv2.dilate(hidden, np.ones((3, 3), np.uint8)), 2, cv2.INPAINT_TELEA)
-        # In place, since each further picture of this size would raise the program's peak memory.
-        beside = cv2.bitwise_not(cv2.dilate(mask, np.ones((7, 7), np.uint8), mask), mask)
-        return np.asarray(cv2.copyTo(self.picture, beside, cv2.resize(filled, size)), np.uint8)
+        beside = ~whole.mask(self.board, 3 - dropped)
+        bare = np.asarray(cv2.copyTo(picture, beside, cv2.resize(filled, whole.size)), np.uint8)
+        return self.picture.showing(bare, dropped)
 
 
 def decode_reference(profile: TableProfile) -> Picture:

@@ -1,6 +1,7 @@
 """Where a plane of the reference picture lies in a frame."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -33,8 +34,12 @@ class Registration:
 
     def to_reference(self, pixels: ArrayLike) -> Points:
         straight = straightened(pixels, self.frame_size, self.frame_bend)
-        back = projected(straight, np.linalg.inv(self.homography))
+        back = projected(straight, self._inverse)
         return bent(back, self.reference_size, self.reference_bend)
+
+    @cached_property
+    def _inverse(self) -> NDArray[np.float64]:
+        return np.asarray(np.linalg.inv(self.homography), np.float64)
 
     def distance(self, other: "Registration", pixels: ArrayLike) -> float:
         """How far apart, in reference pixels, the two put the farthest of these reference pixels."""

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from companion.vision.board.landmarks import Landmarks, Match
 from companion.vision.board.lens import straightened
-from companion.vision.board.light import Picture
 from companion.vision.board.reference import Reference
 from companion.vision.board.registration import Registration
+from companion.vision.board.resample import Halvings
 
 _NEIGHBOURS = 8
 _MOST_SLIPS = 4
@@ -46,7 +46,7 @@ class Repeats:
     def __bool__(self) -> bool:
         return bool(self._moves)
 
-    def settle(self, frame: Picture, found: Registration, edged: Landmarks) -> Registration:
+    def settle(self, frame: Halvings, found: Registration, edged: Landmarks) -> Registration:
         """The repeat at which the whole board, with its edge, looks most like itself."""
         best = edged.judge(frame, found)
         for _ in range(_MOST_SLIPS if best.agreement < _IN_PLACE else 0):

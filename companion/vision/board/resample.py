@@ -14,6 +14,42 @@ Box = tuple[float, float, float, float]  # Left, top, right, bottom.
 PointMap = Callable[[Points], Points]
 
 _MESH_PX = 16  # The map is computed this far apart, and interpolated between.
+_STRIP_PX = 16
+
+
+class Halvings:
+    """A picture and its halvings, each made once. The first `dropped` are not kept, which saves memory."""
+
+    def __init__(self, picture: Picture, dropped: int = 0) -> None:
+        self.size, self.finest = size_of(picture), dropped
+        self._levels = {dropped: _halved(picture, dropped)}
+
+    def level(self, halvings: int) -> Picture:
+        halvings = max(halvings, self.finest)
+        if halvings not in self._levels:
+            # A frame's first halving is large, and seldom wanted for itself.
+            steps = 2 if halvings == 2 and not self.finest and 1 not in self._levels else 1
+            self._levels[halvings] = _halved(self.level(halvings - steps), steps)
+        return self._levels[halvings]
+
+    def showing(self, picture: Picture, halvings: int) -> "Halvings":
+        """Of another picture of this size, which is given as it is after so many halvings."""
+        other = Halvings(picture)
+        other.size, other.finest, other._levels = self.size, halvings, {halvings: picture}
+        return other
+
+    def flipped(self) -> "Halvings":
+        return _FlippedHalvings(self)
+
+
+class _FlippedHalvings(Halvings):
+    """Flips only the levels that are asked for."""
+
+    def __init__(self, plain: Halvings) -> None:
+        self.size, self.finest, self._plain = plain.size, plain.finest, plain
+
+    def level(self, halvings: int) -> Picture:
+        return np.asarray(cv2.flip(self._plain.level(halvings), 1), np.uint8)
 
 
 @dataclass(frozen=True)
@@ -36,23 +72,21 @@ class Window:
     def inwards(self, points: ArrayLike) -> Points:
         return np.asarray((np.reshape(points, (-1, 2)) - self.corner + 0.5) * self.zoom - 0.5)
 
-    def cut(self, picture: Picture, onwards: PointMap = np.asarray) -> tuple[Picture, Picture]:
+    def cut(self, picture: Picture | Halvings, onwards: PointMap = np.asarray) -> tuple[Picture, Picture]:
         """The window's content and a mask of what is in view. `onwards` leads on to the picture's pixels."""
         width, height = self.size
         rows, columns = height // _MESH_PX + 3, width // _MESH_PX + 3
         knots = (np.indices((rows, columns))[::-1].reshape(2, -1).T - 0.5) * _MESH_PX - 0.5
         mesh = onwards(self.outwards(knots)).reshape(rows, columns, 2)
-        source, mesh = _reduced(picture, np.clip(np.nan_to_num(mesh), -30_000, 30_000))
+        source, mesh = _reduced(picture, np.fmin(np.fmax(mesh, -30_000), 30_000))
         inner = np.s_[_MESH_PX : _MESH_PX + height, _MESH_PX : _MESH_PX + width]
         x, y = (
-            cv2.resize(np.ascontiguousarray(mesh[..., axis], np.float32), None, fx=_MESH_PX, fy=_MESH_PX)[
-                inner
-            ]
-            for axis in (0, 1)
+            cv2.resize(axis, None, fx=_MESH_PX, fy=_MESH_PX)[inner]
+            for axis in cv2.split(mesh.astype(np.float32))
         )
         content = cv2.remap(source, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        in_view = 255 * ((x > -1) & (x < source.shape[1]) & (y > -1) & (y < source.shape[0])).view(np.uint8)
-        return np.asarray(content, np.uint8), np.asarray(in_view, np.uint8)
+        in_view = (x > -1) & (x < source.shape[1]) & (y > -1) & (y < source.shape[0])
+        return np.asarray(content, np.uint8), np.negative(in_view.view(np.uint8))
 
     def mask(self, outline: ArrayLike, grown: int = 0) -> Picture:
         """Of what lies inside an outline in the picture, or within `grown` of the window's pixels of it."""
@@ -75,15 +109,33 @@ def stretch_of(move: PointMap, at: ArrayLike) -> float:
     return float(np.sqrt(abs(np.linalg.det(moved[1:] - moved[0]))))
 
 
-def _reduced(picture: Picture, mesh: Points) -> tuple[Picture, Points]:
-    """The part that the mesh reaches, halved until sampling it does not alias, and the mesh to match."""
-    size = np.array(size_of(picture))
-    low = np.clip(mesh.min(axis=(0, 1)), 0, size - 1).astype(int)
-    high = np.clip(mesh.max(axis=(0, 1)) + 2, low + 1, size).astype(int)
-    part, mesh = picture[low[1] : high[1], low[0] : high[0]], mesh - low
-    step = np.median(np.linalg.norm(np.diff(mesh, axis=0), axis=2)) / _MESH_PX
-    while step > 1.45 and min(part.shape[:2]) > 1:
-        width, height = part.shape[1] // 2, part.shape[0] // 2
-        halved = cv2.resize(part[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
-        part, mesh, step = np.asarray(halved, np.uint8), (mesh + 0.5) / 2 - 0.5, step / 2
-    return part, mesh
+def _reduced(picture: Picture | Halvings, mesh: Points) -> tuple[Picture, Points]:
+    """As much as the mesh reaches, halved until sampling it does not alias, and the mesh to match."""
+    if not isinstance(picture, Halvings):
+        size, knots = np.array(size_of(picture)), mesh.reshape(-1, 2).T.copy()
+        low = np.clip(knots.min(axis=1), 0, size - 1).astype(int)
+        high = np.clip(knots.max(axis=1) + 2, low + 1, size).astype(int)
+        picture, mesh = Halvings(picture[low[1] : high[1], low[0] : high[0]]), mesh - low
+    steps = np.diff(mesh, axis=0)
+    lengths = np.hypot(steps[..., 0], steps[..., 1]).ravel()
+    step = np.partition(lengths, len(lengths) // 2)[len(lengths) // 2] / _MESH_PX
+    halvings = picture.finest
+    while step > 1.45 * 2**halvings and min(picture.size) >> halvings > 1:
+        halvings += 1
+    return picture.level(halvings), (mesh + 0.5) / 2**halvings - 0.5
+
+
+def _halved(picture: Picture, times: int) -> Picture:
+    """In strips, so that the steps between stay in the processor's cache."""
+    width, height = (side >> times for side in size_of(picture))
+    if not (times and width and height):
+        return picture
+    result = np.empty((height, width, *picture.shape[2:]), np.uint8)
+    for top in range(0, height, _STRIP_PX):
+        strip: cv2.typing.MatLike = picture[
+            top << times : min(top + _STRIP_PX, height) << times, : width << times
+        ]
+        for _ in range(times):
+            strip = cv2.resize(strip, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        result[top : top + _STRIP_PX] = strip
+    return result

@@ -24,7 +24,7 @@ from companion.vision.board.stone_input import (
     USUAL_STONE_PX,
     WHITE,
 )
-from companion.vision.network import Network, as_batch
+from companion.vision.network import Network
 
 SURE, LIKELY, _FAINTEST = 0.8, 0.5, 0.2  # Chances.
 SMALLEST_STONE_PX = 60  # In area, at a third of a field's width.
@@ -70,7 +70,7 @@ class StoneFinder:
 
     def find(self, pair: Picture, dice: Sequence[SeenDie] = ()) -> StoneFindings:
         """`dice` are those that the dice reader found, in the pixels of `pair`."""
-        cells = self._network(as_batch(pair[None]))[0][0]
+        cells = self._network(pair[None])[0][0]
         stone, covered, changed = 1 / (1 + np.exp(-np.clip(cells[[STONE, COVERED, CHANGED]], -30, 30)))
         change, cover = _mask(changed), _mask(covered)
         unexplained = change.copy()

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from companion.table.layout import TableProfile
@@ -14,7 +13,7 @@ from companion.vision.board.located import LocatedTable
 from companion.vision.board.reference import Reference, fields_outline
 from companion.vision.board.registration import Registration
 from companion.vision.board.repeats import Repeats
-from companion.vision.board.resample import Window, size_of
+from companion.vision.board.resample import Halvings, Window, size_of
 
 _FIELD_RADIUS_PX = 15  # The board is followed at the scale where a field has this radius,
 _TABLE_DIAGONAL_PX = 760  # and the table top at this size.
@@ -35,16 +34,22 @@ class TableTracker:
 
     def __init__(self, profile: TableProfile) -> None:
         self._reference = Reference(profile)
+        self._taught = profile
+        self._board_marks = self._board_landmarks(1.0)
+        self._table_marks = self._table_landmarks(1.0)
+        self._preview_marks: dict[tuple[int, int], tuple[Landmarks | None, Landmarks]] = {}
+        self._repeats: Repeats | None = None  # Sought only once the board has moved.
+        self.forget()
+
+    def forget(self) -> None:
+        """Expects everything where it was taught."""
+        profile = self._reference.profile = self._taught
         self._board = self._table = Registration.unmoved(profile.size, profile.lens.bend)
         if profile.board_only:
             guess = np.diag([_USUAL_BOARD, _USUAL_BOARD, 1])
             self._board = self._table = replace(self._board, homography=guess)
-        self._board_marks = self._board_landmarks(1.0)
-        self._table_marks = self._table_landmarks(1.0)
-        self._preview_marks: dict[tuple[int, int], tuple[Landmarks | None, Landmarks]] = {}
         self._table_misses = 0
         self._board_lost = False
-        self._repeats: Repeats | None = None  # Sought only once the board has moved.
 
     def use_measures(self, profile: TableProfile) -> None:
         """Takes the same table with another scale or plane."""
@@ -58,34 +63,40 @@ class TableTracker:
             self._preview_marks[size] = self._board_landmarks(zoom), self._table_landmarks(zoom)
         board, table = self._preview_marks[size]
         if board:
-            share = board.still_share(preview, replace(self._board, frame_size=size))
+            share = board.still_share(Halvings(preview), replace(self._board, frame_size=size))
             return self._board_lost or share < _BOARD_SURE
         if not table or self._table_misses:
             return False
-        return table.still_share(preview, replace(self._table, frame_size=size)) < _TABLE_FOUND
+        return table.still_share(Halvings(preview), replace(self._table, frame_size=size)) < _TABLE_FOUND
 
     @property
     def is_lost(self) -> bool:
         """Whether the last frame showed neither the board nor, if there is none, the table top."""
         return self._board_lost if self._board_marks else self._table_misses > 0
 
-    def is_mirror_image(self, frame: Picture) -> bool:
-        """Whether the frame shows the taught table only once it is flipped."""
+    def is_mirror_image(self, frame: Halvings, in_place: bool) -> bool:
+        """Whether the frame shows the taught table only once it is flipped.
+
+        If it seems to lie just `in_place` as it is, a mirror would have to keep that place too.
+        """
         marks = self._board_marks or self._table_marks
         if not marks:
             return False
-        last = replace(self._board if self._board_marks else self._table, frame_size=size_of(frame))
+        last = replace(self._board if self._board_marks else self._table, frame_size=frame.size)
         plain = marks.follow(frame, last).agreement
         if plain > _MOST_IN_A_MIRROR:
             return False
-        flipped = np.asarray(cv2.flip(frame, 1), np.uint8)
-        best = _better(marks.follow(flipped, last), marks.search(flipped, last)).agreement
+        flipped = frame.flipped()
+        best = marks.follow(flipped, last).agreement
+        if not in_place or best > plain:
+            best = max(best, marks.search(flipped, last).agreement)
         least = best - _MIRROR_MARGIN
         return best > _TABLE_FOUND and least > plain and least > marks.search(frame, last).agreement
 
-    def locate(self, frame: Picture) -> LocatedTable:
+    def locate(self, picture: Picture | Halvings) -> LocatedTable:
+        frame = picture if isinstance(picture, Halvings) else Halvings(picture)
         profile = self._reference.profile
-        old_board, old_table = (replace(r, frame_size=size_of(frame)) for r in (self._board, self._table))
+        old_board, old_table = (replace(r, frame_size=frame.size) for r in (self._board, self._table))
         nudge = _NUDGE * np.hypot(*profile.size)
         found = self._find_board(frame, old_board, nudge)
         self._board, self._board_lost = found or old_board, profile.has_board and not found
@@ -109,7 +120,7 @@ class TableTracker:
             camera_moved=self._table.distance(old_table, spread) > nudge,
         )
 
-    def _find_board(self, frame: Picture, last: Registration, nudge: float) -> Registration | None:
+    def _find_board(self, frame: Halvings, last: Registration, nudge: float) -> Registration | None:
         if self._board_marks is None:
             return None
         if not self._board_marks:  # Nothing on it to follow, so it can only be taken to lie still.
@@ -126,7 +137,7 @@ class TableTracker:
         return match.registration
 
     def _find_table(
-        self, frame: Picture, last: Registration, with_board: Registration | None
+        self, frame: Halvings, last: Registration, with_board: Registration | None
     ) -> Registration | None:
         if not self._table_marks:
             return None

@@ -21,6 +21,7 @@ _NO_WEAR = 0.16
 _PRIOR = np.diag(np.array([4, 4, 0.04, 0.15, 0.025, 0.025]) ** -2.0)
 # Neighbouring samples repeat each other, so each counts for less than its noise suggests.
 _SAMPLE_WEIGHT = 4.0
+_ONES = np.ones(_PATCH_PX**2, np.float32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,7 @@ class FacePose:
 class _PatchSamples:
     """The printed patches of a face: patches x points, and what each says about a move."""
 
-    points: NDArray[np.complex64]
+    points: Floats  # x, y and 1 of each, in rows.
     values: Floats
     energies: Floats
     slopes: Floats
@@ -161,10 +162,10 @@ def _samples(values: Floats, stride: int, least_energy: float) -> _PatchSamples:
     ).astype(np.float32)
     weight = _SAMPLE_WEIGHT / energies[printed, None, None] / 10
     return _PatchSamples(
-        (u + 1j * v).astype(np.complex64),
+        np.stack([u, v, np.ones_like(u)], -1).reshape(-1, 3).astype(np.float32),
         values[y, x],
         energies[printed] * len(within) ** 2,
-        slopes * weight,
+        (slopes * weight).reshape(-1, 6),
         (slopes.transpose(0, 2, 1) @ slopes * weight).reshape(-1, 36),
     )
 
@@ -172,17 +173,15 @@ def _samples(values: Floats, stride: int, least_energy: float) -> _PatchSamples:
 def _step(
     picture: Floats, samples: _PatchSamples, placing: FacePose, moved: NDArray[np.float64]
 ) -> NDArray[np.float64]:
-    points = samples.points
-    at = (
-        np.complex64(placing.at)
-        + np.complex64(placing.turn) * points
-        + np.complex64(placing.shear) * points.conj()
-    )
-    seen = cv2.remap(picture, at.view(np.float32).reshape(*at.shape, 2), None, cv2.INTER_LINEAR)
-    both, energies = np.einsum("ij,ij->i", seen, samples.values), np.einsum("ij,ij->i", seen, seen)
-    trust = np.maximum(2 * both / (energies + samples.energies), 0) ** 3
-    gains = np.sqrt(samples.energies / (energies + 0.1 * samples.energies))
-    misfits = (samples.values - seen * gains[:, None]) * trust[:, None]
-    pull = misfits.reshape(-1) @ samples.slopes.reshape(-1, 6)
+    at, right, down = placing.at, placing.turn + placing.shear, 1j * (placing.turn - placing.shear)
+    places = samples.points @ np.array([right, down, at], np.complex64).view(np.float32).reshape(3, 2)
+    values, taught = samples.values, samples.energies
+    seen = cv2.remap(picture, places.reshape(*values.shape, 2), None, cv2.INTER_LINEAR)
+    ones = _ONES[: values.shape[1]]
+    energies = (seen * seen) @ ones
+    likeness = np.maximum((seen * values) @ ones / (energies + taught), 0)
+    trust = likeness * likeness * likeness * 8
+    gains = np.sqrt(taught / (energies + 0.1 * taught))
+    pull = ((values - seen * gains[:, None]) * trust[:, None]).ravel() @ samples.slopes
     stiffness = (trust @ samples.stiffness).reshape(6, 6) + _PRIOR
-    return np.asarray(np.linalg.solve(stiffness, pull - _PRIOR @ moved), np.float64)
+    return np.asarray(cv2.solve(stiffness, (pull - _PRIOR @ moved)[:, None])[1].ravel(), np.float64)

@@ -69,7 +69,7 @@ class FaceBank:
         )
         filled = np.flatnonzero(self.inside)[nearest - 1]
         self.prints = [
-            FaceStructure(structure(picture.reshape(-1, 3)[filled]) * self.inside, self.inside)
+            FaceStructure(structure(picture.reshape(-1, 3).take(filled, axis=0)) * self.inside, self.inside)
             for picture in self.pictures
         ]
 
@@ -84,18 +84,16 @@ class FaceBank:
     @cached_property
     def marks(self) -> Anchors:
         """Where the finder fires on the faces, as it will on the table."""
-        step = self.size[1] + 2 * MARGIN_PX
-        column = np.vstack([with_margin(picture) for picture in self.pictures])
+        step, zoom = self.size[1] + 2 * MARGIN_PX, min(1, WORKING_HEIGHT_PX / self.mark_px)
         spots: list[list[MarkSpot]] = [[] for _ in self.pictures]
-        zoom = min(1, WORKING_HEIGHT_PX / self.mark_px)
-        for first in range(0, len(spots), _FACES_A_SEARCH):
-            for spot in MarkFinder().find(column[first * step : (first + _FACES_A_SEARCH) * step], zoom):
+        new = np.flatnonzero(self.is_new).tolist()
+        for first in range(0, len(new), _FACES_A_SEARCH):
+            faces = new[first : first + _FACES_A_SEARCH]
+            for spot in MarkFinder().find(np.vstack([with_margin(self.pictures[i]) for i in faces]), zoom):
                 if 0.55 < spot.height / self.mark_px < 1.9:
                     on_face = replace(spot, x=spot.x - MARGIN_PX, y=spot.y % step - MARGIN_PX)
-                    spots[first + int(spot.y // step)].append(on_face)
-        return self._anchors(
-            [self._chosen(own if is_new else []) for own, is_new in zip(spots, self.is_new, strict=True)]
-        )
+                    spots[faces[int(spot.y // step)]].append(on_face)
+        return self._anchors([self._chosen(own) for own in spots])
 
     @cached_property
     def is_new(self) -> list[bool]:
@@ -104,12 +102,11 @@ class FaceBank:
         is_new: list[bool] = []
         for kind, face in zip(self.kinds, self.prints, strict=True):
             others, own = kept[kind], cv2.pyrDown(face.fine)
-            likenesses = (
-                cv2.matchTemplate(other, own[2:-2, 2:-2], cv2.TM_CCORR_NORMED).max() for other in others
+            is_known = any(
+                cv2.matchTemplate(other, own[2:-2, 2:-2], cv2.TM_CCORR_NORMED).max() >= _SAME_PRINT
+                for other in others
             )
-            is_new.append(
-                bool(max(likenesses, default=0) < _SAME_PRINT) or self.deck.faces[len(is_new)].learned
-            )
+            is_new.append(not is_known or self.deck.faces[len(is_new)].learned)
             if is_new[-1]:
                 others.append(np.asarray(own, np.float32))
         return is_new
@@ -157,18 +154,20 @@ class FaceBank:
 
     def _blobs_of(self, wanted: Sequence[bool]) -> Anchors:
         """The strongest at each small mark, which may be all that is in view, and some of the rest."""
-        found = []
-        for smooth, is_wanted in zip(self._smooth, wanted, strict=True):
-            points = blobs(smooth, self.inside[::2, ::2] > 0, 200 * is_wanted)
+        found: list[list[tuple[complex, float]]] = []
+        for face, is_wanted in enumerate(wanted):
+            if not is_wanted:
+                found.append([])
+                continue
+            points = blobs(self._smooth(face), self.inside[::2, ::2] > 0, 200)
             near = np.abs(points - self.small_marks[:, None]) < 0.7 * self.mark_px
             chosen = [at for own in near for at in points[own][:_BLOBS_A_PLACE]]
             rest = points[~near.any(axis=0)][: max(_BLOBS_A_PLACE, _BLOBS_A_FACE - len(chosen))]
             found.append([(at, 0.0) for at in (*chosen, *rest)])
         return self._anchors(found)
 
-    @cached_property
-    def _smooth(self) -> list[Floats]:
-        return [smoothed(face.coarse, self.radius) for face in self.prints]
+    def _smooth(self, face: int) -> Floats:
+        return smoothed(self.prints[face].coarse, self.radius)
 
     def _anchors(self, found: Sequence[Sequence[tuple[complex, float]]]) -> Anchors:
         points = [np.array([at for at, _ in own], np.complex128) for own in found]
@@ -177,7 +176,8 @@ class FaceBank:
         for index, row in enumerate(of_face):
             row[: len(found[index])] = np.flatnonzero(face == index)
         descriptions = [
-            describe(its, own, self.radius) for its, own in zip(self._smooth, points, strict=True)
+            describe(self._smooth(index) if len(own) else self.inside, own, self.radius)
+            for index, own in enumerate(points)
         ]
         heights = np.array([height for own in found for _, height in own], np.float32)
         return Anchors(
@@ -188,15 +188,29 @@ class FaceBank:
 def _centred(face: Picture) -> Picture:
     """An outline is a little off, but marks that look the same after a half-turn give the true middle."""
     fine = structure(face)[_EDGE_PX:-_EDGE_PX, _EDGE_PX:-_EDGE_PX]
-    turned = cv2.copyMakeBorder(cv2.flip(fine, -1), _OFF_PX, _OFF_PX, _OFF_PX, _OFF_PX, cv2.BORDER_CONSTANT)
-    _, likeness, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(turned, fine, cv2.TM_CCORR_NORMED))
-    if likeness < _SYMMETRIC:
+    # A print's convolution with itself is how well it matches its own half-turn, at every shift.
+    rows, columns = fine.shape
+    padded = np.zeros([cv2.getOptimalDFTSize(side + _OFF_PX + 1) for side in fine.shape], np.float32)
+    padded[:rows, :columns] = fine
+    spectrum = cv2.dft(padded)
+    matches = cv2.idft(cv2.mulSpectrums(spectrum, spectrum, 0), flags=cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT)
+    near = matches[rows - 1 - _OFF_PX : rows + _OFF_PX, columns - 1 - _OFF_PX : columns + _OFF_PX]
+    _, best, _, place = cv2.minMaxLoc(np.ascontiguousarray(near))
+    if best <= _SYMMETRIC * cv2.norm(fine, cv2.NORM_L2SQR):
         return face
-    shift = np.array([[1, 0, (x - _OFF_PX) / 2], [0, 1, (y - _OFF_PX) / 2]], np.float32)
-    flags, border = cv2.INTER_CUBIC, cv2.BORDER_REPLICATE
-    return np.asarray(
-        cv2.warpAffine(face, shift, face.shape[1::-1], flags=flags, borderMode=border), np.uint8
-    )
+    across, down = (_shifting(halves - _OFF_PX) for halves in place)
+    return np.asarray(cv2.sepFilter2D(face, -1, across, down, borderType=cv2.BORDER_REPLICATE), np.uint8)
+
+
+def _shifting(halves: int) -> Floats:
+    """A kernel that takes each pixel from this many half pixels further on, by cubic interpolation."""
+    reach = (abs(halves) + 1) // 2 + halves % 2
+    kernel, at = np.zeros(2 * reach + 1, np.float32), reach + halves // 2
+    if halves % 2:
+        kernel[at - 1 : at + 3] = np.array([-3, 19, 19, -3]) / 32
+    else:
+        kernel[at] = 1
+    return kernel
 
 
 def _inside(size: tuple[int, int], rim: float) -> Floats:

@@ -1,5 +1,6 @@
 """Which colour a number card has: its ink beside that of each colour's face, and any shape of its own."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -35,7 +36,6 @@ class ColourNamer:
         self._bank = bank
         self.size = (bank.size[0] // STEP_PX, bank.size[1] // STEP_PX)
         self._inside = cv2.erode(self._shrunk(bank.inside), np.ones((3, 3))).ravel()
-        self._pixels = [self._against_white(self._shrunk(picture)) for picture in bank.pictures]
         self._of_number: dict[int, list[int]] = defaultdict(list)
         of_colour: dict[Colour, list[int]] = defaultdict(list)
         for index, card in enumerate(bank.cards):
@@ -49,9 +49,11 @@ class ColourNamer:
     def distances(self, number: int, seen: Picture, in_view: Floats, showing: Floats) -> dict[Colour, float]:
         """From the card's ink to that of each face with its number, on the same pixels: those that agree."""
         samples = self._samples(number)
-        agreement = cv2.resize(showing, self.size).ravel()[samples.pixels].clip(-1, 0.5)
-        own = self._shrunk(in_view).ravel()[samples.pixels] ** 4 * np.exp(4 * agreement) + np.float32(1e-7)
-        pixels = np.concatenate([seen.reshape(1, -1, 3)[:, samples.pixels], samples.faces])
+        agreement = np.clip(cv2.resize(showing, self.size).take(samples.pixels), -1, 0.5)
+        own = np.square(self._shrunk(in_view).take(samples.pixels) ** 2) * np.exp(4 * agreement) + np.float32(
+            1e-7
+        )
+        pixels = np.concatenate([seen.reshape(1, -1, 3).take(samples.pixels, axis=1), samples.faces])
         its, *taught = _ratios(pixels, samples.ink * own, samples.white * own)
         distances: dict[Colour, float] = {}
         for index, ink in zip(self._of_number[number], taught, strict=True):
@@ -80,18 +82,19 @@ class ColourNamer:
         """Red, green and blue of a number card's ink at its purest, beside its marks."""
         card = self._bank.cards[index]
         samples = self._samples(card and card.number)
-        pixels = self._pixels[index][samples.pixels]
+        pixels = self._against_white(index)[samples.pixels]
         ink = samples.ink * (self._near_marks[samples.pixels] + 0.01) * (1 - pixels.min(axis=1)).clip(0)
         return _ratios(pixels[None], (ink / (ink.max() + 1e-9)) ** 3, samples.white)[0]
 
     def _sample(self, number: int) -> _InkSamples:
         """Where the colours of this number differ, and where they all are white."""
-        faces = np.array([self._pixels[index] for index in self._of_number[number]])
-        chroma = faces - faces.mean(axis=2, keepdims=True)
-        inked = (chroma**2).sum(axis=2).mean(axis=0) + 0.004 * (1 - faces.min(axis=2)).mean(axis=0) ** 2
-        ink = (chroma.var(axis=0).sum(axis=1) + 0.02 * inked) * (self._near_marks + 0.2) * self._inside
+        faces = np.array([self._against_white(index) for index in self._of_number[number]])
+        planes = np.ascontiguousarray(faces.transpose(2, 0, 1))
+        chroma, palest = planes - planes.mean(axis=0), planes.min(axis=0)
+        inked = (chroma**2).sum(axis=0).mean(axis=0) + 0.004 * (1 - palest).mean(axis=0) ** 2
+        ink = (chroma.var(axis=1).sum(axis=0) + 0.02 * inked) * (self._near_marks + 0.2) * self._inside
         ink = (ink / (ink.max() + 1e-9)) ** 1.5
-        white = faces.min(axis=2).mean(axis=0).clip(0, 1) ** 12 * self._inside
+        white = palest.mean(axis=0).clip(0, 1) ** 12 * self._inside
         # The light at the ink is what matters, and a shadow may lie across the card.
         beside = cv2.GaussianBlur(ink.reshape(self.size[::-1]), (0, 0), self._bank.mark_px / STEP_PX).ravel()
         white *= beside + 0.01 * beside.max()
@@ -126,10 +129,13 @@ class ColourNamer:
             cv2.circle(mask, (round(at.real), round(at.imag)), round(1.2 * bank.mark_px / STEP_PX), (1,), -1)
         return mask.ravel()
 
-    def _against_white(self, picture: Floats) -> Floats:
+    def _against_white(self, face: int) -> Floats:
+        picture = self._shrunk(self._bank.pictures[face])
         pixels = picture.reshape(-1, 3)
-        palest = pixels.min(axis=1) * self._inside
-        return np.asarray(pixels / (pixels[palest >= np.percentile(palest, 95)].mean(axis=0) + 1), np.float32)
+        palest = np.minimum(np.minimum(pixels[:, 0], pixels[:, 1]), pixels[:, 2]) * self._inside
+        rank = math.ceil(0.95 * (len(palest) - 1))
+        white = pixels[palest >= np.partition(palest, rank)[rank]].mean(axis=0) + 1
+        return np.asarray(cv2.transform(picture, np.diag(1 / white)), np.float32).reshape(-1, 3)
 
     def _shrunk(self, values: Picture | Floats) -> Floats:
         return np.asarray(cv2.resize(values, self.size, interpolation=cv2.INTER_AREA), np.float32)
@@ -144,6 +150,6 @@ def _ratios(pixels: Floats, ink: Floats, white: Floats) -> list[list[float]]:
     # Whatever strays into the white is darker than it.
     palest = np.minimum(np.minimum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
     paleness = np.minimum(palest / (palest @ white / (white.sum() + 1e-20) + 1e-6)[:, None], 1.5) ** 2
-    whites = (white * paleness**4 + 1e-30)[:, None]
+    whites = (white * np.square(paleness**2) + 1e-30)[:, None]
     shares = ink @ pixels / (ink.sum() + 1e-20) / ((whites @ pixels)[:, 0] / whites.sum(axis=2) + 1e-6)
     return [list(share) for share in shares[:, ::-1].tolist()]

@@ -24,6 +24,7 @@ class Coverage:
         shape = (rows // _STEP + 3, columns // _STEP + 3)
         self._covered, self._claimed = np.full(shape, _OUTSIDE, np.uint8), np.ones(shape, np.uint8)
         self._covered[1:-1, 1:-1] = self._claimed[1:-1, 1:-1] = _OPEN
+        self._last = np.array([[shape[1] - 1], [shape[0] - 1]], np.float32)
 
     def cells(self, points: Complexes) -> Cells:
         rows, columns = self._claimed.shape
@@ -31,11 +32,26 @@ class Coverage:
         y, x = np.minimum(np.maximum(y, 0), rows - 1), np.minimum(np.maximum(x, 0), columns - 1)
         return np.asarray(y * columns + x)
 
+    def cells_of_face(self, placing: FacePose, grid: Floats) -> Cells:
+        """As `cells`, for points on a face: x, y and 1 in three rows."""
+        right, down = placing.turn + placing.shear, 1j * (placing.turn - placing.shear)
+        at = placing.at + _STEP * (1.25 + 1.25j)
+        steps = (
+            np.array([right / _STEP, down / _STEP, at / _STEP], np.complex64).view(np.float32).reshape(3, 2)
+        )
+        x, y = np.minimum(np.maximum(steps.T @ grid, 0), self._last).astype(np.intp)
+        return np.asarray(y * self._claimed.shape[1] + x)
+
+    def is_free_at(self, point: complex) -> bool:
+        rows, columns = self._claimed.shape
+        y, x = int(point.imag / _STEP + 1.25), int(point.real / _STEP + 1.25)
+        return not self._claimed[min(max(y, 0), rows - 1), min(max(x, 0), columns - 1)]
+
     def is_free(self, cells: Cells) -> NDArray[np.bool_]:
-        return np.asarray(self._claimed.ravel()[cells] == 0)
+        return np.asarray(self._claimed.take(cells) == 0)
 
     def excuses(self, cells: Cells) -> Floats:
-        return np.asarray(_EXCUSES[self._covered.ravel()[cells]])
+        return np.asarray(_EXCUSES.take(self._covered.take(cells)))
 
     def well_clear(self) -> NDArray[np.bool_]:
         """At half the resolution: where not even a card's edge reaches."""

@@ -6,8 +6,10 @@ clean at once, and taking it makes the one below clean. What is never clean is t
 
 import cmath
 import math
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 import cv2
 import numpy as np
@@ -38,6 +40,8 @@ _FAILURES = 6
 # The finder's spots are seldom anything but marks. Blobs are everywhere, and one alone proves nothing.
 _LEAST_MARK_MERIT, _LEAST_BLOB_MERIT = 0.15, 0.45
 _UNSEEN_COST = 0.3
+# One keypoint alone stays below this merit.
+_SECONDED = 0.5
 _BLOBS = 30
 
 
@@ -69,16 +73,21 @@ class Explanation:
     def explain(self, marks: Complexes, hinted: Callable[[], Iterable[tuple[int, FacePose]]]) -> None:
         """Proposals come from the finder's spots, then from hints about those still free, then from blobs."""
         self._spots = marks.astype(np.complex128)
-        self._follow(marks, self._bank.marks, _LEAST_MARK_MERIT, _FAILURES + len(marks) // 4)
+        merits = self._follow(marks, self._bank.marks, _LEAST_MARK_MERIT, _FAILURES + len(marks) // 4)
+        if any(merit < _SECONDED for merit in merits):
+            # The numerals of a level card would each be tried in vain, so such cards come before guesses.
+            pending = list(self._pending)
+            deque(takewhile(lambda merit: merit >= _SECONDED, self._follow_odd_blobs()), 0)
+            self._pending = [trial for trial in self._pending if trial in pending]
+            deque(merits, 0)
         for face, start in hinted():
             if not any(_is_same(start, trial.placing) for trial in self._pending):
                 self._try(face, start)
         if not self.cards or any(trial.support > 2 for trial in self._pending):
             points = blobs(self._smooth, self.coverage.well_clear(), _BLOBS + 2 * len(marks))
-            self._follow(points, self._bank.blobs, _LEAST_BLOB_MERIT, _FAILURES + len(marks) // 4)
-        elif len(self._bank.odd_blobs.at):
-            points = blobs(self._smooth, self.coverage.well_clear(), _BLOBS)
-            self._follow(points, self._bank.odd_blobs, _LEAST_BLOB_MERIT, _FAILURES // 2)
+            deque(self._follow(points, self._bank.blobs, _LEAST_BLOB_MERIT, _FAILURES + len(marks) // 4), 0)
+        else:
+            deque(self._follow_odd_blobs(), 0)
         while self._pending:
             self._take(
                 max(self._pending, key=lambda trial: trial.support / (trial.support + trial.clash + 1))
@@ -86,28 +95,43 @@ class Explanation:
 
     def unexplained(self, card: Explained) -> NDArray[np.bool_]:
         """Its cells that are neither as taught, nor accounted for by another card."""
-        free = self.coverage.is_free(self.coverage.cells(card.placing(self._trials.cell_points)))
+        free = self.coverage.is_free(self._trials.cells(card.placing))
         return np.asarray((card.showing < -0.2) & free.reshape(card.showing.shape))
 
-    def _follow(self, points: Complexes, anchors: Anchors, least_merit: float, patience: int) -> None:
-        """Tries the keypoints' proposals, those first whose other keypoints are accounted for."""
+    def _follow_odd_blobs(self) -> Iterator[float]:
+        if len(self._bank.odd_blobs.at):
+            points = blobs(self._smooth, self.coverage.well_clear(), _BLOBS)
+            yield from self._follow(points, self._bank.odd_blobs, _LEAST_BLOB_MERIT, _FAILURES // 2)
+
+    def _follow(
+        self, points: Complexes, anchors: Anchors, least_merit: float, patience: int
+    ) -> Iterator[float]:
+        """Tries the keypoints' proposals, those first whose other keypoints are accounted for.
+
+        It yields each one's merit before trying it.
+        """
         proposals = propose(points, describe(self._smooth, points, self._bank.radius), anchors, least_merit)
         if proposals is None:
             return
         tries, untried = np.zeros(len(points), int), np.ones(len(proposals.at), bool)
-        at_points, at_expected = self.coverage.cells(points), self.coverage.cells(proposals.expected)
+        at_points, at_expected = self.coverage.cells(points), self.coverage.cells(proposals.expected.T.copy())
+        # A row for each of a face's keypoints, since sums along short rows are slow.
+        own, held, unseen = proposals.points.T.copy(), proposals.held.T.copy(), proposals.unseen.T.copy()
+        merit_each = proposals.merit / np.maximum(held.sum(axis=0), 1)
         taken, failures = -1, 0
         while failures < patience:
             if taken != len(self.cards):
                 taken, tries = len(self.cards), np.minimum(tries, _TRIES_A_POINT - 1)
-                free = proposals.held & self.coverage.is_free(at_points)[proposals.points]
-                bare = (proposals.unseen & (self.coverage.excuses(at_expected) < 1)).sum(axis=1)
-                merits = proposals.merit * free.sum(axis=1) / proposals.held.sum(axis=1).clip(1)
-                merits -= _UNSEEN_COST * bare.clip(0, 3)
-            likely = untried & (free & (tries < _TRIES_A_POINT)[proposals.points]).any(axis=1)
+                free = held & self.coverage.is_free(at_points).take(own)
+                bare = (unseen & (self.coverage.excuses(at_expected) < 1)).sum(axis=0)
+                merits = merit_each * free.sum(axis=0) - _UNSEEN_COST * np.minimum(bare, 3)
+            likely = untried & (free & (tries < _TRIES_A_POINT).take(own)).any(axis=0)
             if not likely.any():
                 return
             best = int(np.where(likely, merits, -np.inf).argmax())
+            yield float(merits[best])
+            if taken != len(self.cards):
+                continue
             start = FacePose(complex(proposals.at[best]), complex(proposals.turn[best]))
             untried &= ~proposals.like(start.at, start.turn)
             tries[proposals.points[best, proposals.held[best]]] += 1
@@ -121,6 +145,10 @@ class Explanation:
             return False
         if should_be_clean and trial.cleanness <= CLEAN and trial.support > 2:
             trial = self._trials.with_own_face(trial, self._trials.compare(trial.placing)[2])
+        if trial.cleanness > CLEAN and not self._trials.is_clean(trial):
+            # A corner may be just off, and the whole fan would wait for its top card.
+            again = self._trials.lay(trial.face, trial.placing, either_way=False)
+            trial = again if self._trials.is_clean(again) else trial
         self._pending.append(trial)
         while clean := [each for each in self._pending if self._trials.is_clean(each)]:
             self._take(max(clean, key=lambda each: each.support))

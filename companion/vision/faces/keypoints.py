@@ -13,7 +13,10 @@ _RINGS = np.array([0.18, 0.38, 0.58, 0.79, 1.0])
 _PATTERN = _RINGS[:, None] * np.exp(2j * np.pi * np.arange(TURNS) / TURNS)
 # Outer rings stand for more of the picture, but are the first to be covered.
 _RING_WEIGHTS = (_RINGS**0.3)[:, None].astype(np.float32)
-_ROLLS = (np.arange(TURNS)[:, None] + np.arange(TURNS)) % TURNS
+# For each turn, the order in which it takes a description's values.
+_ROLLS = np.array(
+    [np.roll(np.arange(_PATTERN.size).reshape(_PATTERN.shape), -turn, 1).ravel() for turn in range(TURNS)]
+)
 _LEAST_BLOB = 0.5
 _BLANK = 0.03
 
@@ -39,7 +42,9 @@ def describe(smooth: Floats, points: Complexes, radius: float) -> Floats:
 
 def likenesses(seen: Floats, taught: Floats) -> Floats:
     """Seen x turns x taught: how well each fits if the taught one is turned clockwise by that much."""
-    turned = seen[:, :, _ROLLS].transpose(0, 2, 1, 3).reshape(len(seen) * TURNS, _PATTERN.size)
+    turned = (
+        seen.reshape(len(seen), _PATTERN.size).take(_ROLLS, axis=1).reshape(len(seen) * TURNS, _PATTERN.size)
+    )
     return (turned @ taught.reshape(len(taught), _PATTERN.size).T).reshape(len(seen), TURNS, len(taught))
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -30,37 +31,56 @@ class Comparison:
     likeness: Reals
 
 
-class _Window:
-    """One part of the card in all faces, both ways up."""
+class _Windows:
+    """Some parts of the card in all faces, both ways up. Each has its weights and a count of samples."""
 
-    def __init__(self, faces: Floats, weights: Floats, shift: int, samples: int) -> None:
-        # Neighbours say much the same, so every other pixel will do, and of those the weightiest.
-        rows, columns = np.indices(weights.shape)
-        weights = (weights * ((rows + columns) % 2)).ravel()
-        self._pixels = np.sort(np.argsort(-weights)[:samples])
-        self._weights = (weights[self._pixels] / (weights[self._pixels].sum() + 1e-9)).astype(np.float32)
-        self._faces = np.ascontiguousarray(faces.reshape(len(faces), -1)[:, self._pixels])
+    def __init__(self, faces: Floats, parts: Sequence[tuple[Floats, int]], shift: int) -> None:
+        rows, columns = np.indices(faces.shape[1:])
+        most = min(max((samples for _, samples in parts), default=1), rows.size)
+        self._pixels, self._weights = (
+            np.zeros((len(parts), most), np.intp),
+            np.zeros((len(parts), most), np.float32),
+        )
+        for pixels, own, (weights, samples) in zip(self._pixels, self._weights, parts, strict=True):
+            # Neighbours say much the same, so every other pixel will do, and of those the weightiest.
+            weights = (weights * ((rows + columns) % 2)).ravel()
+            chosen = np.sort(np.argsort(-weights)[:samples])
+            pixels[: len(chosen)], own[: len(chosen)] = (
+                chosen,
+                weights[chosen] / (weights[chosen].sum() + 1e-9),
+            )
+        # Parts x samples x faces.
+        self._faces = np.ascontiguousarray(faces.reshape(len(faces), -1).T[self._pixels])
         self._squares = self._faces**2
         self._side, stride = 2 * shift + 1, faces.shape[2] + 2 * shift
         shifts = (stride * np.arange(self._side)[:, None] + np.arange(self._side)).reshape(-1, 1)
-        self._shifted = shifts + stride * rows.ravel()[self._pixels] + columns.ravel()[self._pixels]
+        self._shifted = shifts + (stride * rows.take(self._pixels) + columns.take(self._pixels))[:, None]
 
-    def likeness(self, padded: Floats, in_view: Floats) -> tuple[Floats, float]:
-        """Of each face at its best shift, and the share of what tells faces apart that is in view."""
-        weights = self._weights * in_view.ravel()[self._pixels]
-        share = float(weights.sum())
-        if share < 0.2:
-            return np.zeros(len(self._faces), np.float32), 0
-        shifted = padded.ravel()[self._shifted]
-        weighted = shifted * weights
-        blank = 0.004 * share
-        both = self._faces @ weighted.T / np.sqrt(np.einsum("ij,ij->i", weighted, shifted) + blank)
-        scales = 1 / np.sqrt(self._squares @ weights + blank)
-        likeness = both.max(axis=1) * scales
+    def likeness(self, padded: Floats, in_view: Floats) -> tuple[Floats, Floats]:
+        """For each part: that of each face at its best shift, and how much of what tells them apart shows."""
+        weights = self._weights * in_view.take(self._pixels)
+        shares = weights.sum(axis=1)
+        shares *= shares >= 0.2
+        shown = np.flatnonzero(shares)
+        likeness = np.zeros((len(shares), self._faces.shape[2]), np.float32)
+        if not len(shown):
+            return likeness, shares
+        shifted, weights, blank = (
+            padded.take(self._shifted[shown]),
+            weights[shown],
+            0.004 * shares[shown, None],
+        )
+        weighted = shifted * weights[:, None]
+        both = np.array([own @ self._faces[part] for own, part in zip(weighted, shown, strict=True)])
+        both /= np.sqrt(np.einsum("ijk,ijk->ij", weighted, shifted) + blank)[..., None]
+        energies = np.array([own @ self._squares[part] for own, part in zip(weights, shown, strict=True)])
+        scales = 1 / np.sqrt(energies + blank)
+        found = both.max(axis=1) * scales
         # Only the close rivals are worth placing between the pixels.
-        rivals = np.flatnonzero(likeness > max(_UNLIKE, likeness.max() - 0.25))
-        likeness[rivals] = _peaks(both[rivals], self._side) * scales[rivals]
-        return likeness, share
+        parts, rivals = np.nonzero(found > np.maximum(_UNLIKE, found.max(axis=1, keepdims=True) - 0.25))
+        found[parts, rivals] = _peaks(both[parts, :, rivals], self._side) * scales[parts, rivals]
+        likeness[shown] = found
+        return likeness, shares
 
 
 class FaceNamer:
@@ -68,35 +88,27 @@ class FaceNamer:
         """Only the `wanted` faces are compared, and the others get no evidence."""
         self._wanted = np.tile(np.ones(len(bank.cards), bool) if wanted is None else wanted, 2)
         faces = np.array([face.fine for face in bank.prints])
-        faces = np.concatenate([faces, faces[:, ::-1, ::-1]])
-        weights = _telling(bank, faces)
-        self._windows = []
+        weights, parts = _telling(bank, faces), []
         for at, height in _small_places(bank):
             reach = complex(0.75, 0.7) * height + 1 + 1j
             x, y = np.arange(bank.size[0]) - at.real, np.arange(bank.size[1])[:, None] - at.imag
             near = np.exp(-((x / reach.real) ** 4) - (y / reach.imag) ** 4).astype(np.float32)
-            self._windows.append(
-                _Window(faces[self._wanted], weights * near, _SHIFT_PX, round(0.9 * height**2) + 1)
-            )
+            parts.append((weights * near, round(0.9 * height**2) + 1))
+        is_wanted = self._wanted[: len(faces)]
+        self._windows = _Windows(_both_ways(faces[is_wanted]), parts, _SHIFT_PX)
         self._small = (round(bank.size[0] * _WHOLE_LENGTH_PX / bank.size[1]), _WHOLE_LENGTH_PX)
         small = np.array([self._shrunk(face) for face in faces])
-        self._whole = _Window(small[self._wanted], _telling(bank, small), 1, _WHOLE_SAMPLES)
+        self._whole = _Windows(_both_ways(small[is_wanted]), [(_telling(bank, small), _WHOLE_SAMPLES)], 1)
         self._inside = bank.inside
 
     def compare(self, seen: Floats, in_view: Floats) -> Comparison:
         """Both are in the frame of a face: the picture's structure, and 1 where no other card covers it."""
         seen = seen * self._inside
-        padded = _padded(seen, _SHIFT_PX)
-        looks = [window.likeness(padded, in_view) for window in self._windows]
-        looks.append(
-            self._whole.likeness(
-                _padded(self._shrunk(seen), 1), np.asarray(cv2.resize(in_view, self._small), np.float32)
-            )
+        marks = self._windows.likeness(_padded(seen, _SHIFT_PX), in_view)
+        whole = self._whole.likeness(
+            _padded(self._shrunk(seen), 1), np.asarray(cv2.resize(in_view, self._small), np.float32)
         )
-        likeness, shares = (
-            np.array([look[0] for look in looks], np.float64),
-            np.array([look[1] for look in looks]),
-        )
+        likeness, shares = (np.concatenate(pair, dtype=np.float64) for pair in zip(marks, whole, strict=True))
         evidence, best = np.zeros((2, len(self._wanted)))
         evidence[self._wanted] = shares @ _log_likelihood(np.maximum(likeness, _UNLIKE))
         best[self._wanted] = (likeness * (shares[:, None] > 0.5)).max(axis=0)
@@ -105,6 +117,10 @@ class FaceNamer:
     def _shrunk(self, values: Floats) -> Floats:
         smooth = cv2.GaussianBlur(values, (5, 5), 1.2)
         return np.asarray(cv2.resize(smooth, self._small, interpolation=cv2.INTER_LINEAR), np.float32)
+
+
+def _both_ways(faces: Floats) -> Floats:
+    return np.concatenate([faces, faces[:, ::-1, ::-1]])
 
 
 def _padded(values: Floats, width: int) -> Floats:
@@ -119,14 +135,20 @@ def _log_likelihood(likeness: Reals) -> Reals:
 def _peaks(grids: Floats, side: int) -> Floats:
     """The top of each face's grid of shifts, between its points too."""
     best = grids.argmax(axis=1)
-    faces, (row, column) = np.arange(len(grids)), np.divmod(best, side)
-    top = grids[faces, best]
-    peak = top.copy()
-    for step, place in ((1, column), (side, row)):
-        within = step * ((place > 0) & (place < side - 1))
-        before, after = grids[faces, best - within], grids[faces, best + within]
-        peak += (after - before) ** 2 / (8 * (2 * top - before - after) + 1e-6)
-    return np.asarray(peak, np.float32)
+    around = grids.take(_neighbours(side).take(best, axis=1) + np.arange(0, grids.size, side * side))
+    top, before, after = around[0], around[1:3], around[3:]
+    rises = (after - before) ** 2 / (8 * (2 * top - before - after) + 1e-6)
+    return np.asarray(top + rises[0] + rises[1], np.float32)
+
+
+@cache
+def _neighbours(side: int) -> NDArray[np.intp]:
+    """Each point of a grid, those left of and above it, and those right of and below it, if it has both."""
+    points = np.arange(side * side)
+    steps = np.array(
+        [step * (place % (side - 1) > 0) for step, place in ((1, points % side), (side, points // side))]
+    )
+    return np.vstack([points, points - steps, points + steps])
 
 
 def _small_places(bank: FaceBank) -> list[tuple[complex, float]]:

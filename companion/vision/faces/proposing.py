@@ -25,7 +25,7 @@ _TIGHT_SLACK = 0.03
 _SCALE_SPREAD = 0.04
 _SAME_POSE_PX = 7
 _MOST_SEEDS = 4000
-_BESIDE = np.array([-1, 0, 1])[:, None, None]
+_BESIDE = np.array([-1, 0, 1])[:, None]
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,11 @@ def propose(
     nearest = _nearest(points, expected)
     is_near = np.abs(points[nearest] - expected) < _SLACK_PX + _SLACK * np.abs(offsets)
     # A spot that is off its mark's middle is most alike a step beside its true turn.
-    likeness = alike[nearest, (turn_index[:, None] + _BESIDE) % TURNS, mates].max(axis=0)
-    gains = (likeness - _CHANCE_LIKENESS) * ((mates >= 0) & is_near & (likeness > least[nearest]))
+    rows, columns = np.nonzero(is_near & (mates >= 0))
+    near = nearest[rows, columns]
+    likeness = alike[near, (turn_index[rows] + _BESIDE) % TURNS, mates[rows, columns]].max(axis=0)
+    gains = np.zeros(mates.shape, np.float32)
+    gains[rows, columns] = (likeness - _CHANCE_LIKENESS) * (likeness > least[near])
     held, merit = _rigid(offsets, points[nearest] - points[seed, None], gains)
     best = np.zeros(len(points), np.float32)
     np.maximum.at(best, seed, merit)
@@ -106,8 +109,12 @@ def _seeds(alike: Floats, least: Floats, anchors: Anchors) -> tuple[Indices, Ind
 
 def _nearest(points: Complexes, wanted: Complexes) -> Indices:
     pairs = points.view(np.float64).reshape(-1, 2).astype(np.float32)
-    products = wanted.view(np.float64).reshape(-1, 2).astype(np.float32) @ pairs.T
-    return np.asarray((products - (pairs * pairs).sum(axis=1) / 2).argmax(axis=1).reshape(wanted.shape))
+    places = np.ones((wanted.size, 3), np.float32)
+    places[:, :2] = wanted.view(np.float64).reshape(-1, 2)
+    terms = np.vstack([pairs.T, (pairs * pairs).sum(axis=1) / -2])
+    # A batch at a time, so that its products stay in the processor's cache.
+    nearest = [(places[at : at + 1024] @ terms).argmax(axis=1) for at in range(0, len(places), 1024)]
+    return np.concatenate(nearest).reshape(wanted.shape)
 
 
 def _rigid(printed: Complexes, seen: Complexes, gains: Floats) -> tuple[Flags, Floats]:

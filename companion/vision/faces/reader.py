@@ -164,15 +164,14 @@ class FaceFindings:
 
 
 def _explains(explanation: Explanation, zoom: float, spot: MarkSpot) -> bool:
-    coverage = explanation.coverage
-    return not coverage.is_free(coverage.cells(np.array([complex(spot.x, spot.y) * zoom])))[0]
+    return not explanation.coverage.is_free_at(complex(spot.x, spot.y) * zoom)
 
 
 def _shows(card: Explained, place: MarkPlace, bank: FaceBank) -> bool:
     """On a card that agrees all over, a place without print counts too: a joker may have none there."""
     at = bank.middle + bank.px_per_mm * complex(place.x, place.y)
     row, column = (
-        int(np.clip(side, 0, most - 1))
+        int(min(max(side, 0), most - 1))
         for side, most in zip((at.imag, at.real), bank.size[::-1], strict=True)
     )
     balance = float(card.showing[row // CELL_PX, column // CELL_PX])
@@ -181,8 +180,11 @@ def _shows(card: Explained, place: MarkPlace, bank: FaceBank) -> bool:
 
 def _agreeing_corners(card: Explained, bank: FaceBank) -> NDArray[np.complex128]:
     """The corners, in millimetres, of the part that agrees: only there is the pose known."""
-    rows, columns = np.nonzero(card.showing >= min(0.3, card.showing.max()))
-    x, y = (np.array([axis.min(), axis.max()]) * CELL_PX + CELL_PX / 2 for axis in (columns, rows))
+    left, top, width, height = cv2.boundingRect((card.showing >= min(0.3, card.showing.max())).view(np.uint8))
+    x, y = (
+        np.array([low, low + size - 1]) * CELL_PX + CELL_PX / 2
+        for low, size in ((left, width), (top, height))
+    )
     return np.asarray(((x + 1j * y[:, None]).ravel() - bank.middle) / bank.px_per_mm, np.complex128)
 
 

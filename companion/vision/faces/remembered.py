@@ -16,7 +16,8 @@ from companion.vision.found import FoundCard
 
 # No other number is this like a mark, since there is no face of its own to compare it with.
 _SAME_MARK = 0.93
-_SAME_INK = 1.3
+# In spreads of one ink's readings. The colour that the card was taken for lies barely further off.
+_SAME_INK = 0.95
 _CHANCE = 0.97
 
 

@@ -1,6 +1,7 @@
 """Tries faces on one picture, and weighs each against what the cards found so far leave in view."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -49,8 +50,6 @@ class Trials:
         self.coarse = coarse(self.fine)
         self.coverage = Coverage(*picture.shape[:2])
         self.grid = (bank.size[0] // CELL_PX, bank.size[1] // CELL_PX)
-        x, y = ((np.arange(count) - (count - 1) / 2) * CELL_PX for count in self.grid)
-        self.cell_points = (x + 1j * y[:, None]).ravel()
         self._cells_a_mark = (bank.mark_px / CELL_PX) ** 2
 
     def lay(self, face: int, start: FacePose, either_way: bool = True) -> Trial:
@@ -60,19 +59,24 @@ class Trials:
             start = taught.way_up(self.coarse, start, self.coverage.in_view(start, half, 2))
         placing = taught.align(self.fine, self.coarse, start)
         agree, against = taught.compare(self.fine, placing)
-        trial = Trial(
-            face, placing, agree.ravel(), against.ravel(), self.coverage.cells(placing(self.cell_points))
-        )
+        trial = Trial(face, placing, agree.ravel(), against.ravel(), self.cells(placing))
         self.weigh(trial)
         return trial
 
+    def cells(self, placing: FacePose) -> Cells:
+        """Those of the coverage under the cells of a face that lies there."""
+        return self.coverage.cells_of_face(placing, _cell_points(*self.grid))
+
     def weigh(self, trial: Trial) -> None:
         free, covered = self.coverage.is_free(trial.cells), self.coverage.excuses(trial.cells)
-        support = float(trial.agree @ free)
+        shown = trial.agree * free
+        support = float(shown.sum())
         # What shows within another card lies on top of it, and then that card excuses nothing.
-        on_top = float(trial.agree @ (free * covered)) / (support + 1e-6)
+        on_top = float(shown @ covered) / (support + 1e-6)
         trial.support = support / self._cells_a_mark
-        trial.clash = float(trial.against @ (1 - covered * (1 - on_top))) / self._cells_a_mark
+        trial.clash = (
+            float(trial.against.sum() - (trial.against @ covered) * (1 - on_top)) / self._cells_a_mark
+        )
 
     def is_worth_naming(self, trial: Trial) -> bool:
         """Whether it agrees over a whole mark somewhere, and not just in scraps."""
@@ -114,3 +118,10 @@ class Trials:
                 other = self.lay(face, trial.placing.half_turned() if half_turned else trial.placing, False)
                 best = max(best, other, key=lambda each: each.support - each.clash)
         return best
+
+
+@cache
+def _cell_points(columns: int, rows: int) -> Floats:
+    y, x = np.indices((rows, columns)).reshape(2, -1)
+    points = (x - (columns - 1) / 2) * CELL_PX, (y - (rows - 1) / 2) * CELL_PX, np.ones(len(x))
+    return np.array(points, np.float32)

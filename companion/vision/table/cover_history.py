@@ -23,7 +23,7 @@ _WEAVE_MM = 60  # The widest plain part of a patterned cloth.
 class CoverHistory:
     def __init__(self, grid: Grid, deck: DeckProfile) -> None:
         self._deck = deck
-        self._changed_at = np.zeros(grid.size[::-1])
+        self._changed_at = np.zeros(grid.size[::-1], np.float32)
         self._had_cards = grid.blank()  # Where cards lay when the place was last in view.
 
     def covers(self, overview: Overview, cards: Mask, seconds: float) -> Covers:

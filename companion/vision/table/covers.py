@@ -1,5 +1,6 @@
 """Explains what lies on the table besides face-up cards: covers such as arms, glare, and cards face down."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 
 from companion.table.deck import DeckProfile
 from companion.table.geometry import Outline
+from companion.vision.percentiles import percentile
 from companion.vision.table.grid import Mask, blobs, mask_of
 from companion.vision.table.kinds import ChangeKind
 from companion.vision.table.overview import Overview
@@ -62,7 +64,12 @@ def _on_white_cards(overview: Overview, things: Mask, cards: Mask) -> Mask:
     on_cards, beside = things & cards, (cards & ~things) > 0
     if not (on_cards.any() and beside.any()):
         return on_cards
-    whiteness = np.minimum.reduce(cv2.split(overview.picture))
-    usual, white = np.percentile(whiteness[beside], (30, 95))
-    stained = on_cards & mask_of((whiteness < _PAPER * white) & (usual > _PAPER * white))
+    x, y, width, height = cv2.boundingRect(cards)
+    blue, green, red = np.moveaxis(overview.picture[y : y + height, x : x + width], 2, 0)
+    whiteness = overview.grid.blank()
+    whiteness[y : y + height, x : x + width] = np.minimum(np.minimum(blue, green), red)
+    usual, white = (percentile(whiteness[beside], percent) for percent in (30, 95))
+    if usual <= _PAPER * white:
+        return overview.grid.blank()
+    stained = on_cards & mask_of(whiteness < math.ceil(_PAPER * white))
     return overview.grid.bridged(stained, _THINNEST_FINGER_MM)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -14,7 +14,8 @@ Picture = NDArray[np.uint8]
 Mask = NDArray[np.uint8]  # 0 or 255.
 Box = tuple[int, int, int, int]  # Left, top, right and bottom, in pixels of the full picture.
 
-_LARGEST_KERNEL = 4  # In cells of radius. Beyond it a distance transform is cheaper.
+_LARGEST_KERNEL = 4  # In cells of radius. Beyond it an octagon stands for the disc, since it is far cheaper.
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def blobs(mask: Mask) -> Iterator[Blob]:
 
 
 def mask_of(condition: NDArray[np.bool_]) -> Mask:
-    return condition.astype(np.uint8) * np.uint8(255)
+    return np.negative(condition.view(np.uint8))
 
 
 @dataclass(frozen=True)
@@ -83,13 +84,13 @@ class Grid:
     def share(self, mask: Mask, outline: Outline) -> float:
         """How much of an outline lies on the mask."""
         corners = self._corners(outline)
-        left, top = np.maximum(corners.min(axis=0), 0)
-        right, bottom = np.maximum(corners.max(axis=0) + 1, 0)
-        part = mask[top:bottom, left:right]
-        if not part.any():
+        x, y, width, height = cv2.boundingRect(corners)
+        left, top = max(x, 0), max(y, 0)
+        part = mask[top : max(y + height, 0), left : max(x + width, 0)]
+        if not np.count_nonzero(part):
             return 0.0
-        inside = np.zeros_like(part)
-        cv2.fillPoly(inside, [corners], (255,), offset=(-int(left), -int(top)))
+        inside = np.zeros(part.shape, np.uint8)
+        cv2.fillPoly(inside, [corners], (255,), offset=(-left, -top))
         return cv2.countNonZero(part & inside) / max(cv2.countNonZero(inside), 1)
 
     def holds(self, blob: Blob, point: Point) -> bool:
@@ -118,18 +119,10 @@ class Grid:
         return left, top, right, bottom
 
     def grown(self, mask: Mask, millimetres: float) -> Mask:
-        radius = round(millimetres / self.cell_mm)
-        if radius <= _LARGEST_KERNEL:
-            return np.asarray(cv2.dilate(mask, _disc(radius)), np.uint8)
-        x, y, width, height = cv2.boundingRect(mask)
-        grown = np.zeros_like(mask)
-        if width:
-            near = np.s_[max(y - radius, 0) : y + height + radius, max(x - radius, 0) : x + width + radius]
-            grown[near] = mask_of(cv2.distanceTransform(~mask[near], cv2.DIST_L2, 3) <= radius)
-        return grown
+        return _morphed(mask, cv2.MORPH_DILATE, round(millimetres / self.cell_mm))
 
     def shrunk(self, mask: Mask, millimetres: float) -> Mask:
-        return ~self.grown(~mask, millimetres)
+        return _morphed(mask, cv2.MORPH_ERODE, round(millimetres / self.cell_mm))
 
     def thicker_than(self, mask: Mask, millimetres: float) -> Mask:
         return self.grown(self.shrunk(mask, millimetres / 2), millimetres / 2)
@@ -139,7 +132,27 @@ class Grid:
         return self.shrunk(self.grown(mask, millimetres / 2), millimetres / 2) | mask
 
     def _corners(self, outline: Outline) -> NDArray[np.int32]:
-        return np.asarray(np.floor(np.array(outline) / self.cell_px), np.int32)
+        return _cells_of(outline, self.cell_px)
+
+
+@lru_cache(maxsize=1024)
+def _cells_of(outline: Outline, cell_px: float) -> NDArray[np.int32]:
+    """Most cards lie still from one view to the next."""
+    return np.asarray(np.floor(np.array(outline) / cell_px), np.int32)
+
+
+def _morphed(mask: Mask, operation: int, radius: int) -> Mask:
+    x, y, width, height = cv2.boundingRect(mask)
+    result = np.zeros(mask.shape, np.uint8)
+    if width:
+        near = np.s_[max(y - radius, 0) : y + height + radius, max(x - radius, 0) : x + width + radius]
+        if radius <= _LARGEST_KERNEL:
+            result[near] = cv2.morphologyEx(mask[near], operation, _disc(radius))
+        else:
+            half_side = round(0.38 * radius)
+            square = cv2.morphologyEx(mask[near], operation, np.ones((2 * half_side + 1,) * 2, np.uint8))
+            result[near] = cv2.morphologyEx(square, operation, _CROSS, iterations=radius - half_side)
+    return result
 
 
 @cache

@@ -52,21 +52,29 @@ class Pipeline:
         self._table, self._deck, self._colours, self._movement = table, deck, colours, movement
         # First, so that its decoded picture of the empty table is gone before the overview's comes.
         self._stone_reader = StoneReader(table) if table.has_board else None
-        self._overview_maker, self._scale_estimator, self._cards = (
-            OverviewMaker(table),
-            ScaleEstimator(table, deck),
-            LyingCards(deck),
-        )
-        self._stale = self._hidden = self._spots = np.zeros((0, 0), np.uint8)
+        self._overview_maker = OverviewMaker(table)
         # Whether the camera is mirrored and the taught picture not, or the other way round.
         self.flips = False
+        self.view = TableView(number=-1)
+        self._begin()
+
+    def forget(self) -> None:
+        """The next picture owes nothing to the last."""
+        self._stone_reader = StoneReader(self._table) if self._table.has_board else None
+        self.flips, self.view = False, TableView(number=-1)
+        self._begin()
+
+    def _begin(self) -> None:
+        table, deck = self._table, self._deck
+        self._overview_maker.forget()
+        self._scale_estimator, self._cards = ScaleEstimator(table, deck), LyingCards(deck)
+        self._stale = self._hidden = self._spots = np.zeros((0, 0), np.uint8)
         self._composer = ViewComposer(table.places)
         self._dice = LyingDice() if table.has_board else None
         self._stones: SeenStones | None = None
         self._history: CoverHistory | None = None
         self._advice: tuple[Advice, ...] = ()
         self.overview: Overview | None = None
-        self.view = TableView(number=-1)
         self.wanted: list[Outline | None] = [None]  # Places to name again, or None for the whole table.
 
     @property
@@ -82,10 +90,11 @@ class Pipeline:
         )
         overview = self._compare(picture)
         has_moved = overview.located.board_moved or overview.located.camera_moved
-        if (first or has_moved or self._overview_maker.tracker.is_lost > was_lost) and self._flip(overview):
+        is_astray = has_moved or self._overview_maker.tracker.is_lost > was_lost
+        if (first or is_astray) and self._flip(overview, in_place=not is_astray):
             overview = self._compare(picture)
         overview = self._name(overview, seconds)
-        if self._cards.mirrored > was_mirrored and self._flip(overview):
+        if self._cards.mirrored > was_mirrored and self._flip(overview, in_place=False):
             overview = self._name(self._compare(picture), seconds)
         self.view = self.place(overview, seconds)
         return self.view
@@ -185,13 +194,12 @@ class Pipeline:
         if before - {advice.flaw for advice in self._advice}:
             self.wanted.append(None)
 
-    def _flip(self, overview: Overview) -> bool:
+    def _flip(self, overview: Overview, in_place: bool) -> bool:
         """Begins anew the other way round, if the frame is the taught table's mirror image."""
-        if not self._overview_maker.tracker.is_mirror_image(overview.located.frame):
+        if not self._overview_maker.tracker.is_mirror_image(overview.located.halvings, in_place):
             return False
-        self.flips, self.overview = not self.flips, None
-        self._overview_maker, self._cards = OverviewMaker(self._table), LyingCards(self._deck)
-        self._scale_estimator = ScaleEstimator(self._table, self._deck)
+        self.flips = not self.flips
+        self._begin()
         return True
 
     def _take(self, overview: Overview) -> Overview:

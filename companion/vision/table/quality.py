@@ -12,6 +12,7 @@ from companion.table.outlines import overlap
 from companion.table.table_view import Advice, PictureFlaw
 from companion.table.view import Layout
 from companion.vision.board.resample import grey
+from companion.vision.percentiles import percentile
 from companion.vision.table.covers import Covers
 from companion.vision.table.grid import Picture
 from companion.vision.table.overview import Overview
@@ -60,8 +61,8 @@ def _flaws_all_over(
 
 def is_dark(picture: Picture, with_cards: bool) -> bool:
     step = max(1, picture.shape[1] // _BRIGHTNESS_SAMPLES)
-    brightest = np.percentile(picture[::step, ::step], 99.8, axis=(0, 1)).max()
-    return bool(brightest < (_DARKEST_CARDS if with_cards else _DARKEST_TABLE))
+    brightest = max(percentile(picture[::step, ::step, channel], 99.8) for channel in range(3))
+    return brightest < (_DARKEST_CARDS if with_cards else _DARKEST_TABLE)
 
 
 def is_black(picture: Picture) -> bool:
@@ -90,11 +91,13 @@ def blur_mm(picture: Picture, things: Sequence[Outline], px_per_mm: float, deck:
         part = picture[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach]
         if min(part.shape[:2]) < 8:
             continue
-        shades = grey(part).astype(np.float32)
-        darkest, brightest = np.percentile(shades[::2, ::2], (1, 99))
-        slopes = cv2.magnitude(*(cv2.Sobel(shades, -1, *axis, scale=1 / 8) for axis in ((1, 0), (0, 1))))
+        shades = grey(part)
+        darkest, brightest = (percentile(shades[::2, ::2], percent) for percent in (1, 99))
         if brightest - darkest > _LEAST_CONTRAST:
             # A step blurred by a bell curve of spread s is steepest at its height / (s * sqrt(2 pi)).
-            steepest = max(float(np.percentile(slopes[::2, ::2], 99.7)), 1)
-            spreads.append(float(brightest - darkest) / steepest / math.sqrt(math.tau))
+            across, down = (axis[::2, ::2].astype(np.float32) for axis in cv2.spatialGradient(shades))
+            slopes = cv2.magnitude(across, down).ravel()
+            rank = round(0.997 * (len(slopes) - 1))
+            steepest = max(float(np.partition(slopes, rank)[rank]) / 8, 1)
+            spreads.append((brightest - darkest) / steepest / math.sqrt(math.tau))
     return min(spreads, default=0) / px_per_mm

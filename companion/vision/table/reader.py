@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.table.deck import DeckProfile
 from companion.table.geometry import Outline
-from companion.table.layout import Places, TableProfile
+from companion.table.layout import TableProfile
 from companion.table.table_view import TableView
 from companion.vision.table.grid import Grid, Mask, Picture
 from companion.vision.table.pipeline import Pipeline
@@ -21,7 +21,7 @@ class TableReader:
     """`colours` are those of the players' stones, if known. One thread at a time uses a reader."""
 
     def __init__(self, table: TableProfile, deck: DeckProfile, colours: Sequence[str] | None = None) -> None:
-        self._table, self._pipeline = table, Pipeline(table, deck, colours, self._movement)
+        self._pipeline = Pipeline(table, deck, colours, self._movement)
         self._stillness: Stillness | None = None
 
     @property
@@ -29,11 +29,6 @@ class TableReader:
         """The last full picture that was read."""
         overview = self._pipeline.overview
         return overview.located.frame if overview else None
-
-    @property
-    def places(self) -> Places:
-        """The profile's places, as they lie in that picture."""
-        return self._pipeline.places
 
     def zones(self) -> tuple[Outline, ...]:
         return self._pipeline.zones()

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from companion.rules.cards import SKIP
 from companion.table.geometry import Outline, Point, middle
@@ -19,7 +21,12 @@ _NEIGHBOUR_MM = 30  # Groups with a narrower gap may have been meant as one.
 
 def distance_to(outline: Outline, point: Point) -> float:
     """Below 0 inside the outline."""
-    return -float(cv2.pointPolygonTest(np.array(outline, np.float32), point, True))
+    return -float(cv2.pointPolygonTest(_as_array(outline), point, True))
+
+
+@lru_cache(maxsize=256)
+def _as_array(outline: Outline) -> NDArray[np.float32]:
+    return np.array(outline, np.float32)
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class Seats:
         for seat in near if len(near) > 1 and before else ():
             if any(_continues(cluster, group) for group in before[seat].groups):
                 return seat
-        return min(near, key=lambda seat: np.maximum(distances[seat], 0).sum(), default=None)
+        return min(near, key=lambda seat: sum(max(each, 0) for each in distances[seat]), default=None)
 
     def view(self, seat: int, clusters: Sequence[Cluster], hidden: bool) -> SeatView:
         rightwards = self._rightwards(self.outlines[seat])

@@ -5,6 +5,7 @@ import numpy as np
 
 from companion.vision.board.light import Floats
 from companion.vision.board.resample import size_of
+from companion.vision.finder import resized
 from companion.vision.table.differences import new_edges
 from companion.vision.table.grid import Grid, Picture
 
@@ -44,11 +45,13 @@ def shading(before: Picture, now: Picture, grid: Grid) -> Floats | None:
 
 
 def relit(picture: Picture, factor: Floats) -> Picture:
-    return np.asarray(cv2.multiply(picture, cv2.merge([factor] * 3), dtype=cv2.CV_8U), np.uint8)
+    return np.asarray(
+        cv2.multiply(picture, cv2.cvtColor(factor, cv2.COLOR_GRAY2BGR), dtype=cv2.CV_8U), np.uint8
+    )
 
 
 def _coarse(picture: Picture, step: int) -> Picture:
-    return np.ascontiguousarray(cv2.blur(picture, (step, step))[step // 2 :: step, step // 2 :: step])
+    return resized(picture, 1 / step)
 
 
 def _spread(values: Floats, known: Floats) -> Floats:

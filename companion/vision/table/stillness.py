@@ -48,6 +48,8 @@ class Stillness:
         gain = float(np.median((frame[_SAMPLE] + 1.0) / (self._last[_SAMPLE] + 1.0)))
         steps = cv2.absdiff(frame, cv2.convertScaleAbs(self._last, alpha=gain))
         least = max(_LEAST_STEP, _NOISE_STEPS * min(float(np.median(steps[_SAMPLE])), 3))
+        if cv2.minMaxLoc(steps)[1] <= least:
+            return False
         moving = self._beyond(steps, least)
         if moving.any():
             # A soft shadow changes a place by the same factor as all that is round it.
@@ -69,7 +71,8 @@ class Stillness:
 
     def _beyond(self, steps: cv2.typing.MatLike, least: float) -> NDArray[np.bool_]:
         _, stepped = cv2.threshold(steps, least, 255, cv2.THRESH_BINARY)
-        return np.asarray(cv2.resize(stepped, self._size, interpolation=cv2.INTER_AREA) > 24)
+        halved = cv2.resize(stepped, np.multiply(self._size, 2).tolist(), interpolation=cv2.INTER_AREA)
+        return np.asarray(cv2.resize(halved, self._size, interpolation=cv2.INTER_AREA) > 24)
 
 
 def _smoothed(preview: Picture) -> Picture:

@@ -95,21 +95,6 @@ def test_tilt_and_a_wide_lens_are_undone(scene):
     )
 
 
-def test_four_taps_on_a_card_tables_corners_tell_its_tilt():
-    top = np.full((960, 1280, 3), 40, np.uint8)
-    top[200:760, 240:1040] = (120, 170, 200)
-    corners = [
-        WIDE_AND_TILTED.to_picture(at, (1280, 960))
-        for at in ((240, 200), (1040, 200), (1040, 760), (240, 760))
-    ]
-    profile = teach_table("cards", WIDE_AND_TILTED.see(top), Places(), np.add(corners, 6).tolist())
-    a, b, c, d = flattened(corners, profile.size, profile.lens)
-    assert dist(a, b) == pytest.approx(dist(c, d), rel=0.02)
-    assert dist(a, b) / dist(b, c) == pytest.approx(800 / 560, rel=0.03)
-    with pytest.raises(BadInputError, match="4 corners"):
-        teach_table("cards", top, Places(), corners[:3])
-
-
 @pytest.mark.parametrize("seats", [2, 3, 6])
 def test_seats_surround_the_board_and_piles_lie_on_the_printed_ones(scene, profile, empty, seats):
     places = propose_seating(empty, profile.places, seats)

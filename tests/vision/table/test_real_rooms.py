@@ -14,7 +14,17 @@ from companion.vision.board.left_lying import with_cards_noted
 from companion.vision.board.teaching import teach_table
 from companion.vision.table.reader import TableReader
 from companion.vision.table.stillness import Stillness
-from tests.vision.table.tables import CARD_TABLE, ROUND, Table, furnished, groups, seat, tops
+from tests.vision.table.tables import (
+    BOARD_TABLE,
+    CARD_TABLE,
+    ROUND,
+    TURN,
+    Table,
+    furnished,
+    groups,
+    seat,
+    tops,
+)
 
 LYING = [["r3 g4 b5", "y12 J v12"], ["b1 b2 b7 b11"], [], []], ["g13", "y14", "empty", "v15"]
 
@@ -85,6 +95,23 @@ def test_a_mirrored_camera_is_noticed_and_groups_keep_their_order(taught_mirrore
         profile = teach_table("mirrored", cv2.flip(studio.empty(), 1), places)
     view = TableReader(profile, load_deck("level8")).read(cv2.flip(studio.picture(ROUND), 1))
     assert (lying(view), view.mirrored) == (LYING, True)
+
+
+@pytest.mark.parametrize("error", [0.3, 0.7, 1.4, 3])
+def test_dice_are_read_before_any_card_whatever_scale_was_given(error):
+    studio, _ = furnished(BOARD_TABLE)
+    places = structs.replace(studio.places, px_per_mm=error * studio.places.field_radius / 19)
+    reader = TableReader(teach_table("far off", studio.empty(), places), load_deck("level8"))
+    view = reader.read(studio.picture(Scene(draw=False, dice=(2, 5))))
+    assert sorted(lying.die.value for lying in view.dice) == [2, 5]
+
+
+def test_a_camera_that_turns_mirrored_keeps_no_dice_from_before():
+    table = Table(BOARD_TABLE)
+    table.read(TURN)
+    view = table.reader.read(cv2.flip(table.studio.picture(TURN), 1))
+    assert view.mirrored
+    assert sorted((lying.die.value, lying.since) for lying in view.dice) == [(2, 1), (5, 1)]
 
 
 def test_a_table_taught_after_the_deal_shows_its_piles_and_then_what_is_under_them():

@@ -4,7 +4,7 @@ import numpy as np
 
 from companion.store.profiles import load_deck
 from companion.vision.fitting import fit_cards
-from companion.vision.mark_classes import CLASS_COUNT
+from companion.vision.mark_classes import CUT_OFF
 from companion.vision.marks import Mark
 from companion.vision.stacking import settle
 
@@ -13,7 +13,7 @@ STRIP_MM = 28
 
 def marks_of(number, x, places, hint=1.0):
     """`hint` is how clearly the marks point across to their card's middle: the wrong way if negative."""
-    chances = np.eye(CLASS_COUNT, dtype=np.float32)[number]
+    chances = np.eye(CUT_OFF + 1, dtype=np.float32)[number]
     for place in places:
         at = complex(place.x, place.y)
         inward = -complex(hint * place.x, place.y) / abs(at)
