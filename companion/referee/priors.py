@@ -75,7 +75,7 @@ SWAPPED_FOR_ANY = cost(0.02 / 90)  # A laid card is swapped for one particular c
 WHOLE_GROUP_TAKEN = cost(0.03)  # Of the laid cards that are taken.
 COVERS_A_CARD = cost(0.13)
 # A joker goes onto a squared-up joker that an arm has covered: on a `joker` field, and on any other.
-JOKER_ON_JOKER, DRAWN_JOKER_ON_JOKER = cost(0.6), cost(0.03)
+JOKER_ON_JOKER, DRAWN_JOKER_ON_JOKER = cost(0.6), cost(0.12)
 
 # The end of a round.
 MISCOUNT = cost(0.001)

@@ -24,6 +24,8 @@ _SETTLED = 0.95
 _KNOWN = 0.3
 _OFFERED = 0.01
 _MOST_CARDS_OFFERED = 15
+# More would crowd other hypotheses out of the beam for a whole lap.
+_MOST_FIELDS_AWAITED = 3
 _OF_ROUNDS = (Topic.WHO_WENT_OUT, Topic.HAD_LAID)
 _OF_CARDS = (Topic.WHICH_CARD, Topic.WHO_ADDED, Topic.JOKER_MEANING, Topic.COVERED_CARD)
 
@@ -98,7 +100,7 @@ def _doubt(
     if topic is Topic.CARDS_LEFT and not decision.urgent:
         return None
     may_end = any(each.level >= leader.state.setup.goal for each in leader.state.players)
-    if topic is Topic.WHICH_FIELD and not may_end:
+    if topic is Topic.WHICH_FIELD and not may_end and len(weights) <= _MOST_FIELDS_AWAITED:
         # A tower that is out of sight mostly shows again, or its next move tells where it stood.
         is_past = any(turn < leader.turn for turn in _later_moves(subject, leader))
     else:

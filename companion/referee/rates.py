@@ -16,6 +16,9 @@ CARD_WRONG = ((0.0, 1.0), (0.3, 0.62), (0.6, 0.3), (0.8, 0.12), (0.93, 0.02), (0
 DIE_WRONG = ((0.0, 0.84), (0.7, 0.3), (0.85, 0.02), (0.92, 0.007), (0.97, 0.001), (1.0, 0.0004))
 # How misreadings are shared: the right number in another colour, and a numeral that looks alike. Assumed.
 OTHER_COLOUR, OTHER_NUMERAL = 0.45, 0.4
+# How much likelier than an unlike number a joker is to be what was misread: it has no look-alikes, and is
+# played more often than any other card.
+JOKER_FOR_ANY = 9
 # What is left of the chance of a joker as a weak runner-up. It often was one, and never the real card.
 JOKER_RUNNER_UP = 0.1
 # A card that is read with full presence is not there. No real one was.

@@ -7,6 +7,8 @@ from random import Random
 
 from companion.rules import moves
 from companion.rules.cards import SKIP, Card
+from companion.rules.groups import meanings
+from companion.rules.levels import Kind
 from companion.rules.setup import Setup
 from companion.rules.state import State
 from companion.rules.track import fields_reached
@@ -129,7 +131,9 @@ class SceneMaker:
         for number, cards in enumerate(groups):
             partly = [cards[:size] for size in range(1, len(cards)) if singly]
             if hand and partly and hand[0].is_number and self._does(self._habits.card_taken_back):
-                partly += [(*partly[-1], hand[0]), partly[-1]]
+                # A card that fits would complete the level, and with the last level win the game.
+                fits = any(meanings((*partly[-1], hand[0]), kind) for kind in Kind)
+                partly += [] if fits else [(*partly[-1], hand[0]), partly[-1]]
             for row in partly if number == len(groups) - 1 else [*partly, cards]:
                 laid = tuple(LaidGroup(each) for each in (*groups[:number], row))
                 yield (

@@ -145,6 +145,7 @@ def _weights(readings: tuple[Reading, ...], presence: float) -> dict[Card, float
     alike = _mistaken_for(best.card)
     rest = unlisted * (1 - sum(alike.values())) / len(ALL_CARDS)
     chances = {card: unlisted * share for card, share in alike.items()}
+    chances[JOKER] = rates.JOKER_FOR_ANY * rest if alike else 0
     for card, chance in listed.items():
         # A grey picture gives numbers without colours.
         meant = [Card(c, card.number) for c in COLOURS] if card.is_number and not card.colour else [card]

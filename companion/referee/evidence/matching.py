@@ -83,6 +83,8 @@ def _by_place(
 def _rank(seen: SeenCard, known: FollowedCard, away: float, lone: bool, incoming: IncomingView) -> int | None:
     """Lower for a likelier match. None if it cannot be that card."""
     best = known.belief.best
+    if known.belief.presence < 1 / 2 < seen.presence and away > _SLOT_MM:
+        return None  # A phantom lies between two slots, and must not pass for the card in either.
     if best is None or seen.card is None:
         return 1 if away < _NEAR_MM else None
     if seen.card == best or (not lone and known.belief.agreement(belief_of(seen)) > _ALIKE):

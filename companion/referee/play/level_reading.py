@@ -73,7 +73,9 @@ def possible_beliefs(state: State, cards: Sequence[FollowedCard], now: EvidenceW
         beliefs[card.id] = card.belief
         if is_spent and not card.looks.named:
             twins = (each for each in now.cards if each.belief.best == best and each is not card)
-            beliefs[card.id] = card.belief.without(lying, near=any(each.seat == card.seat for each in twins))
+            beliefs[card.id] = card.belief.without(
+                lying, near=any(each.id in row_of(card, now) for each in twins)
+            )
         lying += filter(None, [beliefs[card.id].best])
     return beliefs
 
