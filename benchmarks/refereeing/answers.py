@@ -17,6 +17,8 @@ CardAt = Callable[[Outline], Card | None]
 class TurnEvent(NamedTuple):
     turn: int
     event: Event
+    # It adds a card to a squared-up group.
+    is_stacked: bool = False
 
 
 class Answer(NamedTuple):
@@ -57,7 +59,7 @@ def true_answer(
             return Answer([step.event.player for step in adds], _last(adds, EventKind.ADD), (Matter.CARDS,))
         case Topic.JOKER_ADDED:
             turn = _last(own, *TURN_ENDS)
-            added = [step.event.move for step in own if step.turn == turn]
+            added = [step.event.move for step in own if step.turn == turn and step.is_stacked]
             return Answer(
                 [any(isinstance(m, moves.Add) and m.card.is_joker for m in added)], turn, (Matter.CARDS,)
             )
@@ -96,7 +98,7 @@ def _last(recent: Sequence[TurnEvent], *whats: EventKind) -> int | None:
 
 
 def _joker_meaning(name: str, own: Sequence[TurnEvent]) -> Answer:
-    for turn, event in own:
+    for turn, event, _ in own:
         if isinstance(event.move, moves.Add) and event.move.card.is_joker:
             groups = event.state.player(event.move.owner).groups
             jokers = [groups[event.move.group].cards[-1]]
@@ -111,7 +113,7 @@ def _joker_meaning(name: str, own: Sequence[TurnEvent]) -> Answer:
 
 
 def _which_card(card: Card | None, recent: Sequence[TurnEvent]) -> Answer:
-    for turn, event in recent if card else ():
+    for turn, event, _ in recent if card else ():
         match event.move:
             case moves.Lay(groups) if any(card in group for group in groups):
                 return Answer([card], turn, (Matter.CARDS,))

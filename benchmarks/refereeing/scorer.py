@@ -12,8 +12,8 @@ from companion.referee.ruling import Foul, Question
 from companion.rules import Setup, State, moves, new_game, write_move
 from companion.rules.cards import Card
 from companion.rules.moves import Move
-from companion.sim.events import TURN_ENDS, EventKind
-from companion.sim.scene import SpotKind, TableSpot
+from companion.sim.events import TURN_ENDS, Event, EventKind
+from companion.sim.scene import Lie, SpotKind, TableSpot
 from companion.sim.scene_maker import Shot
 from companion.table.table_view import PileState, TableView
 
@@ -66,7 +66,7 @@ class Scorer:
             self._unseen_skip = (
                 self.turn if event.what is EventKind.SKIP and (lost or not shot.seconds) else None
             )
-            self._steps.append(TurnEvent(self.turn, event))
+            self._steps.append(TurnEvent(self.turn, event, _is_stacked(shot, event)))
             if event.move and event.what is not EventKind.FOUL:
                 self._played.append(event.move)
             self.turn += event.what in TURN_ENDS
@@ -153,7 +153,7 @@ class Scorer:
 
     def _note_plain_view(self, shot: Shot, view: TableView) -> None:
         """The table came to rest with nothing over the dice or the discard, whatever vision made of them."""
-        turn, event = self._steps[-1]
+        turn, event, _ = self._steps[-1]
         covers = {*shot.scene.glasses, *shot.scene.glare, *(arm.over for arm in shot.scene.arms)}
         if shot.event is None:
             return
@@ -239,6 +239,13 @@ class Scorer:
         if truth.turn is not None:
             self._excused[truth.turn] |= set(truth.matters)
         self._referee.answer(question.id, option)
+
+
+def _is_stacked(shot: Shot, event: Event) -> bool:
+    if not isinstance(add := event.move, moves.Add):
+        return False
+    seat = shot.scene.seats[(event.state.player(add.owner).seat or 1) - 1]
+    return seat.groups[add.group].lie is Lie.SQUARED
 
 
 def _outcome(state: State) -> tuple[str | None, list[int]]:

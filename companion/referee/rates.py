@@ -13,7 +13,7 @@ def cost(chance: float) -> float:
 
 # A chance that vision gives, and the share of such readings that are wrong: 2,673 real cards, 1,025 dice.
 CARD_WRONG = ((0.0, 1.0), (0.3, 0.62), (0.6, 0.3), (0.8, 0.12), (0.93, 0.02), (0.97, 0.003), (1.0, 0.0002))
-DIE_WRONG = ((0.0, 0.84), (0.7, 0.3), (0.85, 0.02), (0.92, 0.007), (0.97, 0.001), (1.0, 0.0004))
+DIE_WRONG = ((0.0, 0.84), (0.7, 0.3), (0.85, 0.02), (0.96, 0.007), (0.97, 0.001), (1.0, 0.0004))
 # How misreadings are shared: the right number in another colour, and a numeral that looks alike. Assumed.
 OTHER_COLOUR, OTHER_NUMERAL = 0.45, 0.4
 # How much likelier than an unlike number a joker is to be what was misread: it has no look-alikes, and is

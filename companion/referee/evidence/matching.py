@@ -87,7 +87,9 @@ def _rank(seen: SeenCard, known: FollowedCard, away: float, lone: bool, incoming
         return None  # A phantom lies between two slots, and must not pass for the card in either.
     if best is None or seen.card is None:
         return 1 if away < _NEAR_MM else None
-    if seen.card == best or (not lone and known.belief.agreement(belief_of(seen)) > _ALIKE):
+    # A card that a player has corrected goes on being misread.
+    was_read_so = any(readings and readings[0].card == seen.card for readings, _ in known.looks.looks)
+    if seen.card == best or was_read_so or (not lone and known.belief.agreement(belief_of(seen)) > _ALIKE):
         return 0 if away < _NEAR_MM else 2
     if away < _SLOT_MM and not known.covered:
         # On a squared-up group, a card that an arm has brought is new, however much it looks like the last.

@@ -33,9 +33,12 @@ def follow_hidden_jokers(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]
             for span in card.touched
         )
     ]
+    this_turn = [each.move for each in takewhile(lambda each: not each.ends, reversed(h.played))]
+    # A card that was seen to be added accounts for the arm.
+    added_to = {(move.owner, move.group) for move in this_turn if isinstance(move, moves.Add)}
+    touched = [(number, slot) for number, slot in touched if slot.key not in added_to]
     if not touched:
         return [h]
-    this_turn = (each.move for each in takewhile(lambda each: not each.ends, reversed(h.played)))
     has_one = h.state.action is Action.JOKER and not any(
         isinstance(move, moves.Lay) or (isinstance(move, moves.Add) and move.card.is_joker)
         for move in this_turn
