@@ -6,7 +6,7 @@ import pytest
 
 from companion.referee.ruling import Topic
 from companion.rules import faults, parse_card, parse_cards, refusals
-from companion.sim.scene import LaidGroup, Lie
+from companion.sim.scene import LaidGroup, Lie, SpotKind, TableSpot
 from companion.wording.rulings import question_text
 from tests.referee.tables import BOARD, CARDS, Table, after_a_lap, overlooking, reading
 from tests.referee.test_restarts import LEVEL, SavedTable
@@ -144,3 +144,16 @@ def test_discards_among_a_players_own_cards_are_no_level(is_resumed):
         if is_resumed and lap == 1:
             table.restart()
     assert (table.log.count("discard ?"), table.log.count("discard"), table.quiet) == (4, 12, True)
+
+
+def test_a_card_that_came_from_under_a_glass_and_is_taken_was_not_just_tried_out():
+    table = after_a_lap()
+    table.change(glasses=(TableSpot(SpotKind.GROUP, 0, 0),))
+    table.lay("Ann", "r3 g4 b5 o6", LEVEL[1])
+    table.put("Ann", "r2")
+    table.draw()
+    table.change(glasses=())
+    table.lay("Ann", *LEVEL)
+    table.put("Ben", "g2")
+    foul = table.ruling.question.foul if table.ruling.question else table.foul
+    assert (foul.player, type(foul.refusal)) == ("Ben", refusals.LaidCardStays)

@@ -27,6 +27,8 @@ def follow_gone(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
     for card in now.gone:
         if isinstance(slot := h.roles.get(card.id), InGroup):
             by_group.setdefault(slot.key, []).append(card)
+        elif slot is None and _was_uncovered(h, now, card):
+            h = h.with_roles([(card.id, Aside.NO_PART)], priors.OUT_OF_ORDER)
     drafts, spans = [h], (card.gone for cards in by_group.values() for card in cards)
     if len(by_group) > _MOST_WAYS and not any(span and now.is_due(span) for span in spans):
         return drafts
@@ -35,6 +37,13 @@ def follow_gone(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
             :_MOST_WAYS
         ]
     return drafts
+
+
+def _was_uncovered(h: Hypothesis, now: EvidenceWindow, card: FollowedCard) -> bool:
+    """It came out from under something in a group, so it was hardly just tried out in this turn."""
+    is_late = h.floor < card.born.after < h.began < card.born.at
+    is_laid = any(isinstance(h.roles.get(number), InGroup) for number in card.shapes[0].ids)
+    return is_late and is_laid and card.plainly and card.gone is not None and now.is_due(card.gone)
 
 
 def _gone(
