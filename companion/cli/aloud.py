@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from companion.presenter.presenter import Presenter
 from companion.store.settings import Settings
-from companion.voice.announcer import LATEST_IMPORTANT_SECONDS, announcing
-from companion.voice.speaker import PLAYERS
 
 
 @contextmanager
 def speaking_aloud(presenter: Presenter, settings: Settings) -> Iterator[Callable[[], object]]:
     """Gives a function that waits for the last lines."""
+    from companion.voice.announcer import LATEST_IMPORTANT_SECONDS, announcing
+    from companion.voice.speaker import PLAYERS
+
     aloud = replace(settings, sound=True, speech="everything")
     log, printer = logging.getLogger("companion.voice"), logging.StreamHandler()
     printer.setFormatter(logging.Formatter("level8: %(message)s"))

@@ -1,5 +1,7 @@
 """Finds the command that was asked for, and turns bad input into one line on standard error."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -47,6 +49,7 @@ def level8() -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Saves searching every loaded module for garbage at the very end.
     # Each command words its own messages. Without a handler, Python would print the log's as well.
     logging.getLogger("companion").addHandler(logging.NullHandler())
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -58,7 +58,8 @@ class CardReader:
             layout = loose_marks(its.picture, its.at_every_scale(), self.deck)
             return layout if its is search else unflipped(layout, picture.shape[1])
         plain = self._look(search, px_per_mm) if odds <= _DECISIVE else None
-        if odds >= (_DECISIVE if px_per_mm else _UNLIKELY):
+        is_blank = plain is None and odds < _DECISIVE and search.is_blank
+        if odds >= (_DECISIVE if px_per_mm else _UNLIKELY) and not is_blank:
             flipped = self._look(self._flipped(search), px_per_mm)
             # Many numerals pass for their mirror image or another's, so the whole cards have a say.
             gain = math.log((_merit(flipped) + 1) / (_merit(plain) + 1))

@@ -46,6 +46,11 @@ class MarkSearch:
         """Cheapest first, and each only when it is asked for."""
         return map(self._spots, self._zooms()[: None if dearest else len(_LONG_SIDES_PX) - 1])
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether no search so far has found anything that is more likely a mark than not."""
+        return not any(spot.heat > 0.5 for spots in self._found.values() for spot in spots)
+
     def likely_scales(self, deck: DeckProfile) -> Iterator[float]:
         """Estimates of pixels per millimetre from the heights of the clearest marks, cheapest first."""
         for zoom in self._zooms():
