@@ -1,6 +1,5 @@
 """python -m training: renders scenes, trains the models and exports them to ONNX."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -9,7 +8,7 @@ import onnx
 from training import changes, dice, stones
 from training.eight_bits import calibration_pictures, in_eight_bits
 from training.marks.recipe import train_finder, train_reader
-from training.onnx_files import CANDIDATES, IN_EIGHT_BITS, newest_weights
+from training.onnx_files import CANDIDATES, newest_weights
 from training.real_photos import RealPhotos
 
 # Processor minutes for a run that goes on from the shipped weights.
@@ -35,25 +34,19 @@ MINUTES = {"finder": 7, "reader": 25, "dice": 45, "stones": 20, "changes": 14}
 def main(
     models: tuple[str, ...], longer: float, from_nothing: bool, start: Path | None, real: Path | None
 ) -> None:
-    """Train the named models, or all of them. eight-bits only converts the newest finder and reader."""
+    """Train the named models, or all of them. eight-bits only converts the newest finder."""
     for name in (name for name in models or MINUTES if name in MINUTES):
         minutes = MINUTES[name] * longer
         if name in ("finder", "reader"):
             (train_finder if name == "finder" else train_reader)(minutes, from_nothing, start, real)
-            convert([name], real)
         else:
             train = {"dice": dice.train, "stones": stones.train, "changes": changes.train}[name]
             train(minutes, from_nothing, RealPhotos(real) if real else None)
-    if "eight-bits" in models:
-        convert(IN_EIGHT_BITS, real)
+    if not models or {"finder", "eight-bits"} & set(models):
+        CANDIDATES.mkdir(parents=True, exist_ok=True)
+        finder = in_eight_bits(onnx.load(newest_weights("finder")), calibration_pictures(real))
+        onnx.save(finder, CANDIDATES / "finder.onnx")
     click.echo(f"The new models are in {CANDIDATES}. Measure them before you copy them to models/.")
-
-
-def convert(names: Sequence[str], real: Path | None) -> None:
-    pictures = calibration_pictures(real)
-    CANDIDATES.mkdir(parents=True, exist_ok=True)
-    for name in names:
-        onnx.save(in_eight_bits(onnx.load(newest_weights(name)), pictures[name]), CANDIDATES / f"{name}.onnx")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Turns the mark finder and the mark reader into 8-bit models, which take a picture's bytes as they are.
+"""Turns the mark finder into an 8-bit model, which takes a picture's bytes as they are.
 
 Every channel of every layer gets a scale of its own, which is folded into the next layer's weights.
 onnxruntime's quantiser has one scale for a whole layer, and so wastes bits on the quiet channels.
@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 from companion.sim.canvas import Picture
-from companion.vision.crops import crop_axes, cut
 from companion.vision.network import Floats, as_batch
 from training.fonts import training_families
 from training.marks.real_tables import RealTables
@@ -30,20 +29,14 @@ _DAMPING = 0.01
 _MOST_WEIGHT = 63
 
 
-def calibration_pictures(real: Path | None) -> dict[str, Picture]:
-    """Always the same rendered scenes for the finder, and for the reader crops of them."""
+def calibration_pictures(real: Path | None) -> Picture:
+    """Always the same rendered scenes."""
     rng, families, tables = np.random.default_rng(2), training_families(), RealTables(real) if real else None
-    scenes = [random_scene(rng, families, tables) for _ in range(_SCENES)]
-    crops = [
-        cut(picture, truth["at"], crop_axes(truth["height"], truth["angle"] + rng.integers(2) * np.pi))
-        for picture, truths in scenes
-        for truth in truths[:8]
-    ]
-    return {"finder": np.stack([picture for picture, _ in scenes]), "reader": np.stack(crops)}
+    return np.stack([random_scene(rng, families, tables)[0] for _ in range(_SCENES)])
 
 
 def in_eight_bits(model: onnx.ModelProto, pictures: Picture) -> onnx.ModelProto:
-    """A layer that ends in ReLU works on bytes. The head stays as it is, since its outputs are measures."""
+    """A convolution that ends in ReLU works on bytes. The head stays in floats, since it gives measures."""
     graph = _Graph(model, pictures)
     for node in model.graph.node:
         graph.convert(node)
@@ -83,21 +76,13 @@ class _Graph:
         elif node.op_type == "Conv":
             self._add("DequantizeLinear", [source, "one", "zero"], f"{source}/float")
             self.arrays[node.input[1]] = self._scaled_weights(node).astype(np.float32)
-            self._add("Conv", [f"{source}/float", *node.input[1:]], result).attribute.extend(node.attribute)
-        elif node.op_type == "Gemm":
-            weights, steps, bias = self._rounded(node)
-            self._add("MatMulInteger", [source, self._store(f"{result}/weights", weights.T)], f"{result}/sum")
-            self._add("Cast", [f"{result}/sum"], f"{result}/float", to=TensorProto.FLOAT)
-            steps_name = self._store(f"{result}/steps", steps.astype(np.float32))
-            self._add("Mul", [f"{result}/float", steps_name], f"{result}/scaled")
-            self._add(
-                "Add", [f"{result}/scaled", self._store(f"{result}/bias", bias.astype(np.float32))], result
-            )
+            layer = self._add(node.op_type, [f"{source}/float", *node.input[1:]], result)
+            layer.attribute.extend(node.attribute)
         elif node.op_type == "Add":
             inputs = [name for term in node.input for name in (term, "one", "zero")]
             self._add("QLinearAdd", [*inputs, "one", "zero"], result, domain="com.microsoft")
             self.scales[result] = self.scales[source]
-        else:  # Resize and Flatten only move values about.
+        else:  # Resize only moves values about.
             self.nodes.append(node)
             self.scales[result] = self.scales[source]
 
@@ -149,14 +134,13 @@ class _Graph:
         exact = self._scaled_weights(node)
         weights = exact.reshape(len(exact), -1).copy()
         steps = np.abs(weights).max(axis=1) / _MOST_WEIGHT + 1e-12
-        if node.op_type == "Conv":
-            seen = np.concatenate(list(self._windows(node, exact.shape[-1])))
-            moments = seen.T @ seen
-            moments += _DAMPING * moments.diagonal().mean() * np.eye(len(moments))
-            spread = np.linalg.cholesky(np.linalg.inv(moments)).T
-            for column, row in enumerate(spread):
-                error = weights[:, column] - _whole(weights[:, column] / steps) * steps
-                weights[:, column:] -= np.outer(error, row[column:] / row[column])
+        seen = np.concatenate(list(self._windows(node, exact.shape[-1])))
+        moments = seen.T @ seen
+        moments += _DAMPING * moments.diagonal().mean() * np.eye(len(moments))
+        spread = np.linalg.cholesky(np.linalg.inv(moments)).T
+        for column, row in enumerate(spread):
+            error = weights[:, column] - _whole(weights[:, column] / steps) * steps
+            weights[:, column:] -= np.outer(error, row[column:] / row[column])
         rounded = _whole(weights / steps[:, None])
         return rounded.reshape(exact.shape), steps, self.arrays[node.input[2]]
 

@@ -17,9 +17,9 @@ from training.layers import fold
 
 # New weights land here. They are measured with LEVEL8_MODELS before they replace the shipped ones.
 CANDIDATES = WORK / "models"
-# The float weights of the models that are shipped in 8 bits: the shipped ones', and newer ones.
+# The float weights of a model that is shipped in 8 bits: those that it was made from, and newer ones.
 WEIGHTS, NEW_WEIGHTS = Path(__file__).parent / "weights", WORK / "weights"
-IN_EIGHT_BITS = ("finder", "reader")
+IN_EIGHT_BITS = ("finder",)
 
 
 def export(

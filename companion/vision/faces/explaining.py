@@ -196,6 +196,8 @@ class Explanation:
         bank = self._bank
         if any(_is_same(trial.placing, card.placing) for card in self.cards):
             return True
+        if trial.cleanness < _PLAUSIBLE and self._is_left_over(trial):
+            return True
         return trial.cleanness <= CLEAN and any(
             bank.kinds[card.face] == bank.kinds[trial.face]
             and are_marks_of(
@@ -206,6 +208,16 @@ class Explanation:
             for card in self.cards
             if card.presence >= 0.5
         )
+
+    def _is_left_over(self, trial: Trial) -> bool:
+        """Such as the 1 of a 13. No two cards show a mark in one place."""
+        bank, own = self._bank, self._trials.marks_in_view(trial)
+        for card in self.cards:
+            showing = card.showing.ravel()[bank.mark_cells]
+            marks = card.placing(bank.small_marks[(showing != 0) & (showing > -0.2)] - bank.middle)
+            if card.presence >= 0.5 and are_marks_of(own, marks, bank.mark_px / 3):
+                return True
+        return False
 
     def _take(self, trial: Trial) -> None:
         self._pending.remove(trial)
