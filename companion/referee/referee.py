@@ -267,7 +267,12 @@ class Referee:
     def _name_card(self, number: int, card: Card | None, turn: int) -> None:
         evidence = self._observer.evidence
         corrections.name_card(evidence, number, card)
-        self._judge_anew(turn, evidence.cards[number].born.after if number in evidence.cards else inf)
+        # Another card that was read as this one is in doubt from now on.
+        is_unique = card is not None and card.is_number
+        touched = (
+            c for c in evidence.cards.values() if c.id == number or (is_unique and c.belief.best == card)
+        )
+        self._judge_anew(turn, min((each.born.after for each in touched), default=inf))
 
     def _judge_anew(self, turn: int, time: float = inf) -> None:
         """A player's word bears on that turn and time, however long ago they are."""

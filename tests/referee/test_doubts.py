@@ -92,6 +92,19 @@ def test_a_pair_that_shows_one_card_is_asked_about(answer, fault):
         assert (table.state.player("Ann").hand, table.ruling.fouls, table.ruling.question) == (2, (), None)
 
 
+def test_naming_a_card_that_was_read_elsewhere_brings_the_same_foul_before_and_after_a_kill(tmp_path):
+    table = SavedTable(CARDS, tmp_path / "games.sqlite")
+    table.lay("Ann", *LEVEL)
+    for name, card in (("Ann", "r1"), ("Ben", "g1"), ("Cy", "b1")):
+        table.put(name, card)
+    table.misread = reading("o14")
+    table.lay("Ann", "r3 g4 b5 o14", LEVEL[1])
+    table.put("Ann", "r2")
+    table.tap("answer", table.ruling.question.id, parse_card("r3"))
+    assert (table.foul.player, table.saved[1]) == ("Ann", "lay ?3 g4 b5 | y10 o11 v12")
+    table.kill()
+
+
 def test_an_unread_card_may_be_named_although_it_does_not_fit():
     table = after_a_lap()
     table.misread = reading("o14")

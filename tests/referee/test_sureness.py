@@ -214,6 +214,23 @@ def test_a_tower_that_is_put_right_gets_the_action_of_its_right_field(is_seen, t
     assert (table.saved[1:], table.state.player("Ann").hand) == (["roll 1 2", "move 2", "discard r1"], 10)
 
 
+def test_the_field_of_a_tower_that_was_put_right_is_not_offered():
+    table = Table(BOARD)
+    table.roll(1, 2)
+    table.stones("Ann", 4)
+    table.referee.put_right(table.foul.id)
+    assert set(table.ruling.question.options) == {1, 2}
+
+
+def test_no_field_is_asked_for_while_the_tower_stands_on_a_wrong_one():
+    """The roll reaches the `choice` field, from which the tower could go on to many."""
+    table = Table(BOARD)
+    table.roll(1, 6)
+    table.stones("Ann", 2)
+    table.put("Ann", "r1")
+    assert (table.foul.player, table.questions) == ("Ann", {})
+
+
 def test_a_tower_that_is_let_stand_gets_the_action_of_its_field(tmp_path):
     table = SavedTable(BOARD, tmp_path / "games.sqlite")
     table.roll(1, 2)
@@ -238,6 +255,29 @@ def test_no_winner_is_named_on_a_card_that_may_be_misread(tmp_path):
     table.lay("Ann", "r1 g1", "r3 g3 b3", "r9 g9 b9 y6")
     table.rest(60)
     assert (table.state.winner, table.ruling.question.topic) == (None, Topic.WHICH_CARD)
+
+
+@pytest.mark.parametrize("cards", ["r1 r2", "r1 r2 r3"])
+def test_the_cards_of_masters_swap_may_be_put_away_one_by_one(cards):
+    table = Table(CARDS + "master specials")
+    table.draw()
+    for card in cards.split():
+        table.put("Ann", card)
+    for _ in cards.split():
+        table.draw()
+    for name, card in (("Ben", "g1"), ("Cy", "b1"), ("Ann", "y1"), ("Ben", "g2")):
+        table.draw()
+        table.put(name, card)
+    assert table.log.startswith(f"play Swap {cards}; discard g1")
+    assert ([player.hand for player in table.state.players], table.quiet) == ([10, 10, 10], True)
+
+
+def test_a_card_on_the_last_players_pile_after_a_draw_is_no_swap():
+    table = Table(CARDS + "master specials")
+    for card in ("r1", "r2"):
+        table.draw()
+        table.put("Ann", card)
+    assert isinstance(table.foul.move, moves.Discard)
 
 
 def test_masters_take_leaves_no_card_on_a_pile():

@@ -47,6 +47,9 @@ def endings(h: Hypothesis, now: EvidenceWindow, limit: float) -> Iterator[Hypoth
     if h.discarded:
         yield from _end(h, now, moves.Discard((None,)), h.discarded)
         return
+    if h.swapped and h.state.setup.master is not Master.NONE:
+        yield from _last_of_swap(h, now)
+        return
     for owner in h.state.players:
         for top in (each for each in now.tops(h, owner) if each.looks):
             if owner.name == player.name:
@@ -122,6 +125,15 @@ def _discard(h: Hypothesis, now: EvidenceWindow, top: Top) -> Iterator[Hypothesi
         swap = moves.PlayMaster(SWAP_CARD, (card,))
         swapped = put(h, now, player, top, unseen_beneath=True).but(cost + priors.MASTER_TAKE)
         yield from _end(swapped, now, swap, top.span)
+
+
+def _last_of_swap(h: Hypothesis, now: EvidenceWindow) -> Iterator[Hypothesis]:
+    """The cards of Master's Swap were put away one by one."""
+    player, earlier = h.state.current, [named(h, now.top(number)) for number in h.swapped]
+    for top in (each for each in now.tops(h, player) if each.looks):
+        cost = priors.FURTHER_SWAPPED + draw_cost(h, now, top.span.at, expected=False)
+        swap = moves.PlayMaster(SWAP_CARD, (*earlier, named(h, top)))
+        yield from _end(put(h, now, player, top).but(cost + _order(h, now, top.span)), now, swap, top.span)
 
 
 def _hidden(sight: Visibility, h: Hypothesis, now: EvidenceWindow) -> list[HiddenSpan]:

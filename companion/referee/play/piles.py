@@ -13,6 +13,7 @@ from companion.rules import moves, refusals
 from companion.rules.cards import Card
 from companion.rules.deck import impossible_card
 from companion.rules.drawing import MOST_SWAPPED
+from companion.rules.setup import Master
 from companion.rules.state import Player, Step
 
 # Deeper cards are not remembered.
@@ -82,6 +83,13 @@ def _likeness(now: EvidenceWindow, entry: int | Card, top: Top) -> float:
     return log(max(len(ALL_CARDS) * now.belief(entry).agreement(top.belief), 1e-4))
 
 
+def _most_put_away(h: Hypothesis) -> int:
+    """How many cards a swap may put on the pile within the turn. The last card of Master's Swap ends it."""
+    if h.state.step is Step.SWAP:
+        return min(MOST_SWAPPED, h.state.current.hand)
+    return 0 if h.state.setup.master is Master.NONE else MOST_SWAPPED - 1
+
+
 def _explain(h: Hypothesis, now: EvidenceWindow, owner: Player, top: Top) -> Iterator[Hypothesis]:
     seat, own = seat_of(owner), owner.name == h.state.turn
     stack, due = h.stacks.get(seat, ()), now.is_due(top.span)
@@ -89,8 +97,9 @@ def _explain(h: Hypothesis, now: EvidenceWindow, owner: Player, top: Top) -> Ite
         yield _restacked(h, seat, top, (), 0) if due else h
         return
     yield from _uncovered(h, now, owner, top)
-    if own and top.looks and h.state.step is Step.SWAP and len(h.swapped) < min(MOST_SWAPPED, owner.hand):
-        cost = priors.FURTHER_SWAPPED + draw_cost(h, now, top.span.at, expected=False) if h.swapped else 0
+    if own and top.looks and len(h.swapped) < _most_put_away(h):
+        cost = 0 if h.state.step is Step.SWAP else priors.MASTER_TAKE
+        cost = priors.FURTHER_SWAPPED + draw_cost(h, now, top.span.at, expected=False) if h.swapped else cost
         swapping = put(h, now, owner, top, unseen_beneath=True).acting(*top.span, cost + _order(h, top))
         yield swapping.but(swapped=(*h.swapped, top.id), ready=top.span.after)
     if not due:

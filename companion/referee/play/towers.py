@@ -205,13 +205,15 @@ def _arrive(
         yield from going(astray, dice, other, usual + rates.TOWER_MISREAD)
     if fair:
         return
+    # Players who have put a tower right have agreed that this was not its field.
+    may_stay = not _is_put_right(now, last.id)
     # Or it was misread a lap ago, when the dice did not give that away.
-    for home in neighbours(state.current.field or 0) if state.step is Step.ROLL else ():
+    for home in neighbours(state.current.field or 0) if may_stay and state.step is Step.ROLL else ():
         for start in h.plays(moves.SetField(state.current.name, home)):
             yield from going(start, dice, field, usual + rates.TOWER_MISREAD)
     # The dice prove nothing unless they lay there first, and every tower that is jumped stands in its place.
     proves = throw is not None and throw.whole_at < last.span.at and not h.misplaced
-    if throw and dice:
+    if may_stay and throw and dice:
         doubt = rates.cost(throw.doubt) if proves else priors.DICE_OUT_OF_VIEW
         yield from going(h, None, field, doubt + priors.ONE_OF_NINE_FIELDS)
         astray = astray.but(rates.cost(1 - throw.doubt) if proves else 0)
@@ -231,10 +233,14 @@ def _wrong_field(h: Hypothesis, now: EvidenceWindow, dice: Dice | None, stand: S
         yield from now.overruling(rolled.but(misplaced=standing), breach)
         for field in refusal.reached:
             # Until the players say that they have put it right, only the place of the tower is in question.
-            said = now.evidence.words.get(stand.id) is FoulAnswer.PUT_RIGHT
+            said = _is_put_right(now, stand.id)
             decided = _deciding(rolled, now, field if said else move.field, urgent=said)
             fouled = now.fouling(decided, breach, priors.TOWER_FOUL)
             yield from fouled.plays(moves.MoveTo(field), cost=-rates.cost(len(refusal.reached)))
+
+
+def _is_put_right(now: EvidenceWindow, foul_id: int) -> bool:
+    return now.evidence.words.get(foul_id) is FoulAnswer.PUT_RIGHT
 
 
 def _is_out_of_sight(h: Hypothesis, now: EvidenceWindow) -> bool:
@@ -283,10 +289,17 @@ def _arrived(h: Hypothesis, now: EvidenceWindow, goes_on: bool) -> list[Hypothes
     fields = dict(legal_moves(h.state).fields)
     is_known = h.state.current.name in h.misplaced or _is_out_of_sight(h, now)
     cost = priors.ONE_OF_NINE_FIELDS + (0 if is_known else priors.TOWER_NOT_MOVED)
+    # Nobody is asked where a tower has gone while it still stands on a wrong field.
+    is_foul = any(
+        isinstance(each.move, moves.MoveTo) and each.turn == h.turn and not _is_put_right(now, each.id)
+        for each in h.breaches
+    )
     jumps = [
         each
         for field, action in fields.items()
-        for each in _deciding(h, now, field, tuple(fields)).plays(moves.Choose(action), cost=cost)
+        for each in (h if is_foul else _deciding(h, now, field, tuple(fields))).plays(
+            moves.Choose(action), cost=cost
+        )
     ]
     return jumps if now.closing else [h, *jumps]
 
