@@ -280,10 +280,11 @@ def test_a_card_on_the_last_players_pile_after_a_draw_is_no_swap():
     assert isinstance(table.foul.move, moves.Discard)
 
 
-def test_masters_take_leaves_no_card_on_a_pile():
+@pytest.mark.parametrize("shown", ["o5 v12 y2", "o5 S y2"])
+def test_masters_take_leaves_no_card_on_a_pile(shown):
     table = Table(CARDS + "master specials")
     table.change_seat("Ben", shown=parse_cards("o4 v11 y1"))
-    table.change_seat("Cy", shown=parse_cards("o5 v12 y2"))
+    table.change_seat("Cy", shown=parse_cards(shown))
     table.change_seat("Ben", shown=())
     table.change_seat("Cy", shown=())
     table.put("Ben", "g1")

@@ -15,6 +15,7 @@ from companion.referee.play.leftovers import follow_gone, follow_loose, follow_s
 from companion.referee.play.piles import follow_piles, swap_cards
 from companion.referee.play.places import further_draws_cost, new_cards, recognise
 from companion.referee.play.rounds import bare_table_cost, follow_out
+from companion.referee.play.shown_skips import pass_over_shown_skips
 from companion.referee.play.stray_discards import follow_stray_discard, stray_discard
 from companion.referee.play.towers import follow_board
 from companion.rules.state import Step
@@ -57,7 +58,7 @@ def successors(h: Hypothesis, open_: EvidenceWindow, closing: EvidenceWindow) ->
 
 def _turn(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
     """Each stage accounts for one sort of place, in the order in which a turn comes to them."""
-    h = follow_skips(recognise(h, now), now)
+    h = follow_skips(pass_over_shown_skips(recognise(h, now), now), now)
     has_cards = any(card.id not in h.roles for card in new_cards(h, now))
     drafts = [h]
     if h.state.setup.has_board:
