@@ -64,7 +64,8 @@ CARD_ASIDE = cost(0.08)  # A single card that is part of nothing.
 ROW_ASIDE = cost(0.002)
 LEVEL_UNFINISHED, LEVEL_TRIED_OUT = cost(0.5), cost(0.04)
 LEVEL_HALF_HIDDEN = cost(0.2)
-ONE_CARD_AS_GROUP = cost(0.02)  # Of the wrong levels.
+# One card shows of a pair: the other is overlooked, or this is one of the few wrong levels with such a group.
+PAIR_HALF_SEEN, ONE_CARD_AS_GROUP = cost(0.015), cost(0.2)
 JOKER_SHARE = 0.15  # Games: of the laid cards. A chance, not a cost.
 LAID_UNSEEN = cost(0.2)
 TAKEN_BACK = cost(0.6)  # Habit: a card that shows no more was only tried out.

@@ -188,7 +188,10 @@ class Referee:
         self._note_answer(foul_id, FoulAnswer.LET_STAND)
 
     def misread(self, foul_id: int, card_id: int | None = None, card: Card | None = None) -> None:
-        """A card of a foul is really `card`, or none. Without a card, the dice were misread."""
+        """A card of a foul is really `card`, or none.
+
+        Without a card, the dice were misread or a card overlooked.
+        """
         if not self._foul(foul_id):
             return
         turn = self._consensus.turn_of(foul_id)

@@ -113,8 +113,13 @@ def remedy_text(remedy: Remedy) -> str:
 def question_text(question: Question) -> str:
     if question.later_moves:
         return _("Which field did {player} move to the turn before?").format(player=question.player)
-    if question.foul:
-        return _("{foul} Is that so?").format(foul=foul_text(question.foul))
+    if foul := question.foul:
+        if isinstance(foul.refusal, refusals.FieldNotReached) and (dice := foul.refusal.dice):
+            text = _(
+                "Is the tower of {player} on the wrong field? The camera read the dice as {one} and {other}."
+            )
+            return text.format(player=foul.player, one=dice[0], other=dice[1])
+        return _("{foul} Is that so?").format(foul=foul_text(foul))
     return {
         Topic.WHO_WENT_OUT: _("The cards are gone. Who went out?"),
         Topic.HAD_LAID: _("Had {player} laid the level?"),

@@ -37,10 +37,8 @@ def test_a_wrong_field_after_unclear_dice_is_asked_about(is_so, is_killed, tmp_p
     if is_killed:
         table.kill()
     question = table.ruling.question
-    assert (question_text(question), table.fouls) == (
-        "The tower of Ann is on the wrong field. Is that so?",
-        {},
-    )
+    assert "wrong field? The camera read the dice as 1 and 2." in question_text(question)
+    assert not table.fouls
     table.tap("answer", question.id, is_so)
     assert ([foul.player for foul in table.ruling.fouls], table.ruling.question) == (["Ann"] * is_so, None)
     table.stones("Ann", 2 if is_so else 4)
@@ -103,6 +101,17 @@ def test_naming_a_card_that_was_read_elsewhere_brings_the_same_foul_before_and_a
     table.tap("answer", table.ruling.question.id, parse_card("r3"))
     assert (table.foul.player, table.saved[1]) == ("Ann", "lay ?3 g4 b5 | y10 o11 v12")
     table.kill()
+
+
+def test_a_card_that_the_camera_overlooked_can_be_named_after_the_foul_is_called():
+    table = Table(CARDS)
+    table.misread = overlooking("r3")
+    table.lay("Ann", *LEVEL)
+    table.put("Ann", "b9")
+    table.referee.misread(table.foul.id)
+    assert (table.ruling.question.topic, table.ruling.fouls) == (Topic.COVERED_CARD, ())
+    table.referee.answer(table.ruling.question.id, parse_card("r3"))
+    assert (table.log, table.ruling.question) == ("lay g4 b5 r3 | y10 o11 v12; discard b9", None)
 
 
 def test_an_unread_card_may_be_named_although_it_does_not_fit():

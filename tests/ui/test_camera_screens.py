@@ -237,6 +237,20 @@ def test_a_round_led_by_the_camera_with_a_foul_and_a_correction(resume, card_tab
     assert [player.level for player in finger.game.state.players] == [3, 1]
 
 
+def test_a_card_that_the_camera_overlooked_is_named(resume, card_table):
+    studio, table = card_table
+    camera = StillCamera(studio.picture(Scene((seat(), seat(pile="g9")))))
+    finger = resume(GAME, camera=camera, table=table)
+    finger.wait(lambda: finger.game.snapshot.view)
+    camera.show(studio.picture(Scene((seat("r1 g2 b3|y7 y8", "o4"), seat(pile="g9")))))
+    finger.read("Foul")
+    finger.tap("The camera misread", "One is missing")
+    finger.read("Which card lies under")
+    finger.tap("red 6")
+    finger.wait(lambda: finger.game.state.player("Ann").laid)
+    assert not finger.game.ruling.fouls
+
+
 def test_a_gap_that_the_camera_misread_leaves_the_group_whole(resume, card_table):
     studio, table = card_table
     camera = StillCamera(studio.picture(Scene((seat(), seat(pile="g9")))))

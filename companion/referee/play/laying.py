@@ -203,9 +203,16 @@ def _with_covered_card(
     halves = [Card(fault.colour)] if fault.colour else [Card(None, each) for each in fault.numbers or NUMBERS]
     spent = spent_cards(h.state) | set(reading.cards.values())
     offered = cards_to_offer(Belief(), halves if fault.colour or fault.numbers else (), spent)
+    foul = Subject(Topic.FOUL, min(card.id for cards in reading.groups for card in cards))
+    if now.evidence.answers.get(foul) == str(False):
+        missed = 0.0
+    elif len(reading.groups[group]) == 1:
+        missed = priors.PAIR_HALF_SEEN
+    else:
+        missed = rates.CARD_MISSED + rates.cost(now.evidence.dimness)
     for half in halves:
         decided = h.deciding(subject, {half: 1 - priors.JOKER_SHARE, JOKER: priors.JOKER_SHARE}, offered)
-        guessed = decided.but(rates.CARD_MISSED + rates.cost(now.evidence.dimness / len(halves)))
+        guessed = decided.but(missed + rates.cost(1 / len(halves)))
         yield from _lay(guessed, now, level, reading._replace(covered=(group, half)))
 
 

@@ -34,8 +34,10 @@ class Misread(TitledPage):
         correct: Callable[[ReadCard, Card | None], object],
         *,
         or_none: bool = False,
+        overlooked: Callable[[], object] | None = None,
     ) -> None:
         super().__init__(shell)
+        self._overlooked = overlooked
         self._cards, self.chosen, self.deck, self._tell, self._or_none = cards, chosen, deck, correct, or_none
         self.deck.changed = self.changed
 
@@ -43,6 +45,9 @@ class Misread(TitledPage):
         return _("Which card is it really?")
 
     def tools(self) -> list[Widget | None]:
+        if self._overlooked:
+            missing = Button(_("One is missing"), partial(closing, self, self._overlooked), points=17)
+            return [sized(missing, width=150)]
         return [
             sized(Button(_("No card"), partial(self._correct, None), points=17), width=130)
         ] * self._or_none

@@ -10,7 +10,7 @@ from companion.live.pictures import FoulPicture, TablePicture
 from companion.presenter import commands
 from companion.presenter.views import FoulView, GameView, Mood, Notice, QuestionView, TrackView
 from companion.referee.ruling import Foul, ReadCard, Topic
-from companion.rules import Card
+from companion.rules import Card, faults
 from companion.table.geometry import middle
 from companion.table.outlines import contains, overlap
 from companion.ui.kit.banner import Banner
@@ -172,7 +172,9 @@ def _card_misread(shell: Shell, view: GameView, foul: Foul, seen: FoulPicture | 
     exact = (card for card in foul.cards if card.outline in foul.culprits)
     chosen = next(exact, None) or next(blamed, foul.cards[0])
     deck = DeckChoice.of(view.state.setup, near=chosen.card)
-    return Misread(shell, foul.cards, chosen, deck, correct, or_none=True)
+    is_one_short = isinstance(foul.refusal, faults.TooShort) and foul.refusal.missing == 1
+    overlooked = partial(shell.services.game.send, commands.CorrectReading, foul.id) if is_one_short else None
+    return Misread(shell, foul.cards, chosen, deck, correct, or_none=True, overlooked=overlooked)
 
 
 def _pick_card(shell: Shell, view: GameView, question: QuestionView) -> None:
