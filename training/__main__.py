@@ -22,23 +22,16 @@ MINUTES = {"finder": 7, "reader": 25, "dice": 45, "stones": 20, "changes": 14}
 )
 @click.option("--from-nothing", is_flag=True, help="Start from random weights, not from the newest models.")
 @click.option(
-    "--start",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Start the finder and the reader from finder.onnx and reader.onnx in this folder.",
-)
-@click.option(
     "--real",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="Real tables, clutter and arms to mix with the rendered scenes: see docs/training.md.",
 )
-def main(
-    models: tuple[str, ...], longer: float, from_nothing: bool, start: Path | None, real: Path | None
-) -> None:
+def main(models: tuple[str, ...], longer: float, from_nothing: bool, real: Path | None) -> None:
     """Train the named models, or all of them. eight-bits only converts the newest finder."""
     for name in (name for name in models or MINUTES if name in MINUTES):
         minutes = MINUTES[name] * longer
         if name in ("finder", "reader"):
-            (train_finder if name == "finder" else train_reader)(minutes, from_nothing, start, real)
+            (train_finder if name == "finder" else train_reader)(minutes, from_nothing, real)
         else:
             train = {"dice": dice.train, "stones": stones.train, "changes": changes.train}[name]
             train(minutes, from_nothing, RealPhotos(real) if real else None)

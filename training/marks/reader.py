@@ -37,7 +37,7 @@ class MarkReaderNet(nn.Module):
 
     def forward(self, x: torch.Tensor) -> tuple[torch.Tensor, ...]:
         features = torch.relu(self.features(self.body(self.stem(x)).flatten(1)))
-        # The first 27 are ordered as in the prototype, so that training can start from its weights.
+        # The shipped weights depend on this order.
         classes, ink, axis, inward, cut_off, upright, placing = self.head(features).split(
             [20, 3, 2, 2, 1, 1, 3], 1
         )

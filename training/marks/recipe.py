@@ -7,16 +7,16 @@ import numpy as np
 from training.loop import fit
 from training.marks import finder, reader
 from training.marks.pool import Pool, load_pool, with_false_alarms
-from training.onnx_files import export, load_weights, resume
+from training.onnx_files import export, resume
 
 _SCENES_A_MINUTE = 300
 # The pool takes 0.3 MB a scene.
 _MOST_SCENES = 40_000
 
 
-def train_finder(minutes: float, from_nothing: bool, start: Path | None, real: Path | None) -> None:
+def train_finder(minutes: float, from_nothing: bool, real: Path | None) -> None:
     network, rng, pool = finder.MarkFinderNet(), np.random.default_rng(), _pool(minutes, real)
-    rate = _prepare(network, "finder", from_nothing, start)
+    rate = _prepare(network, "finder", from_nothing)
     steps = fit(
         network,
         lambda: finder.losses(network, pool, rng),
@@ -27,13 +27,13 @@ def train_finder(minutes: float, from_nothing: bool, start: Path | None, real: P
     print(f"finder: {steps * finder.BATCH} samples")
 
 
-def train_reader(minutes: float, from_nothing: bool, start: Path | None, real: Path | None) -> None:
+def train_reader(minutes: float, from_nothing: bool, real: Path | None) -> None:
     network, rng, pool = (
         reader.MarkReaderNet(),
         np.random.default_rng(),
         with_false_alarms(_pool(minutes, real)),
     )
-    rate = _prepare(network, "reader", from_nothing, start)
+    rate = _prepare(network, "reader", from_nothing)
     steps = fit(
         network,
         lambda: reader.losses(network, pool, rng),
@@ -48,16 +48,11 @@ def _pool(minutes: float, real: Path | None) -> Pool:
     return load_pool(min(_MOST_SCENES, max(1, round(minutes * _SCENES_A_MINUTE))), real)
 
 
-def _prepare(
-    network: finder.MarkFinderNet | reader.MarkReaderNet, name: str, from_nothing: bool, start: Path | None
-) -> float:
+def _prepare(network: finder.MarkFinderNet | reader.MarkReaderNet, name: str, from_nothing: bool) -> float:
     """Loads the weights to start from, and returns the learning rate."""
     if from_nothing:
         return 3e-3
-    if start:
-        load_weights(network, start / f"{name}.onnx")
-    else:
-        resume(network, name)
+    resume(network, name)
     # The first layers are long settled, and the dearest to train.
     network.stem.requires_grad_(False)
     return 3e-4
