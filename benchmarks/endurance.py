@@ -24,7 +24,7 @@ from companion.live.snapshot import LiveSnapshot
 from companion.rules import Action
 from companion.sim.scene_maker import SceneMaker
 from companion.sim.setups import invented_setup
-from companion.sim.studio import Studio, StudioSetup
+from companion.sim.studio import Setup, Studio
 from companion.store.games import GameStore
 from companion.store.profiles import load_deck
 
@@ -43,7 +43,7 @@ class Evening(StudioCamera):
     """Plays one game after another under the camera, and answers each question with its first option."""
 
     def __init__(self, hours: float, games: GameStore) -> None:
-        studio = Studio(StudioSetup(seats=PLAYERS))
+        studio = Studio(Setup(seats=PLAYERS))
         super().__init__(studio)
         self.live, self.table = Live(games), studio.profile()
         self.live.subscribe(self._hear)

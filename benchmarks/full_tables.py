@@ -11,7 +11,7 @@ from companion.rules.setup import STONE_COLOURS
 from companion.sim.deck_design import DeckDesign
 from companion.sim.layouts import teaching_photos
 from companion.sim.scene import LaidGroup, PileCard, Scene, SeatScene, SpotKind, TableSpot
-from companion.sim.studio import Studio, StudioSetup
+from companion.sim.studio import Setup, Studio
 from companion.store.profiles import load_deck
 from companion.table.deck import DeckProfile
 from companion.table.layout import TRACK_FIELDS, TableProfile
@@ -37,7 +37,7 @@ def taught_deck(design: DeckDesign) -> DeckProfile:
 
 def full_table(seed: int, design: DeckDesign) -> tuple[Studio, TableProfile, Scene]:
     """Odd seeds are board games, and even ones card games."""
-    studio = Studio(StudioSetup(SEATS, board=seed % 2 == 1, seed=seed, size=TWELVE_MEGAPIXELS, design=design))
+    studio = Studio(Setup(SEATS, board=seed % 2 == 1, seed=seed, size=TWELVE_MEGAPIXELS, design=design))
     profile = teach_table("benchmark", studio.empty(), studio.places)
     return studio, profile, _late_in_a_round(np.random.default_rng(seed), studio.setup.board)
 

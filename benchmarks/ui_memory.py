@@ -37,11 +37,11 @@ def render(home: Path) -> None:
     from companion.sim.layouts import teaching_photos
     from companion.sim.scene_maker import SceneMaker
     from companion.sim.setups import invented_setup
-    from companion.sim.studio import Studio, StudioSetup
+    from companion.sim.studio import Setup, Studio
     from companion.store.games import GameStore
     from companion.store.profiles import save_table
 
-    studio = Studio(StudioSetup(PLAYERS, size=(WIDTH, HEIGHT)))
+    studio = Studio(Setup(PLAYERS, size=(WIDTH, HEIGHT)))
     table = studio.profile()
     setup = invented_setup("board", PLAYERS, 1, tuple(map(Action, table.actions)))
     save_table(table)

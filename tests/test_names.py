@@ -16,4 +16,6 @@ def test_no_class_name_is_used_twice():
             for match in CLASS.finditer(path.read_text()):
                 places[match[1] or match[2]].append(str(path.relative_to(ROOT)))
     assert places["State"] == ["companion/rules/state.py"]
+    # The first release's manual shows both of these.
+    assert sorted(places.pop("Setup")) == ["companion/rules/setup.py", "companion/sim/studio.py"]
     assert {name: paths for name, paths in places.items() if len(paths) > 1} == {}

@@ -71,7 +71,7 @@ def film(seed: int) -> tuple[Setup, list[FilmedShot]]:
     edition, players = EDITIONS[seed % len(EDITIONS)], _PLAYERS[seed % len(_PLAYERS)]
     design = _DESIGN_ORDER[seed % len(_DESIGN_ORDER)]
     seats, size = (6, (3200, 1800)) if players > 4 else (4, (2400, 1800))
-    table = studio.Studio(studio.StudioSetup(seats, edition == "board", seed, size, DESIGNS[design]))
+    table = studio.Studio(studio.Setup(seats, edition == "board", seed, size, DESIGNS[design]))
     profile = teach_table("filmed", table.empty(), table.places)
     setup = invented_setup(edition, players, seed, tuple(map(Action, profile.actions)) or None)
     colours = [player.colour for player in setup.players if player.colour]

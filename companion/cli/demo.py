@@ -57,7 +57,7 @@ def running_demo(
     from companion.cli.demo_camera import DemoCamera
     from companion.rules import Action
     from companion.sim.setups import invented_setup
-    from companion.sim.studio import Studio, StudioSetup
+    from companion.sim.studio import Setup, Studio
     from companion.store.profiles import load_deck
     from companion.ui.app import Touchscreen
     from companion.ui.equipment import Equipment
@@ -66,7 +66,7 @@ def running_demo(
     from companion.voice.announcer import announcing
 
     with _scratch_home():
-        studio = Studio(StudioSetup(seats=SEATS, board=EDITIONS[edition].has_board))
+        studio = Studio(Setup(seats=SEATS, board=EDITIONS[edition].has_board))
         table = studio.profile()
         setup = invented_setup(edition, players, seed, tuple(map(Action, table.actions)) or None)
         camera = DemoCamera(studio, setup, seed)

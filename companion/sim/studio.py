@@ -29,7 +29,7 @@ _TILE_PX = 8 * BLOCK_PX
 
 
 @dataclass(frozen=True)
-class StudioSetup:
+class Setup:
     """Seed 0 is the demo's board on a wooden table. Other seeds invent a board, a table and their light.
 
     `size` is the camera's: five or six seats need about 3200 x 1800 pixels, and fewer 2400 x 1800.
@@ -44,11 +44,8 @@ class StudioSetup:
     actions: tuple[ActionName, ...] | None = None
 
 
-Setup = StudioSetup  # The first release's manual shows this name.
-
-
 class Studio:
-    def __init__(self, setup: StudioSetup) -> None:
+    def __init__(self, setup: Setup) -> None:
         self.setup = setup
         seating = seat_players(setup.seats)
         self._mount = Mount(seating.size, setup.size, chance(setup.seed, "mount"))
@@ -166,7 +163,7 @@ class Studio:
         self._picture[top:bottom, left:right] = recorded[top - y : bottom - y, left - x : right - x]
 
 
-def _invent_board(setup: StudioSetup, px_per_mm: float) -> InventedBoard:
+def _invent_board(setup: Setup, px_per_mm: float) -> InventedBoard:
     if not setup.seed or setup.actions:
         return default_board(px_per_mm, setup.actions or INVENTED_TRACK)
 

@@ -11,7 +11,7 @@ from companion.cli.checkup import machine, models
 from companion.cli.checkup.sample import sample_scene
 from companion.errors import BadInputError
 from companion.resources import MODELS
-from companion.sim.studio import Studio, StudioSetup
+from companion.sim.studio import Setup, Studio
 from companion.store.boxes import GameBox
 from companion.store.settings import Settings, save_settings
 from companion.vision import checksums, network
@@ -53,7 +53,7 @@ def system(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def table():
-    studio = Studio(StudioSetup(2, board=False))
+    studio = Studio(Setup(2, board=False))
     return studio.picture(sample_scene(2)), studio.places.px_per_mm
 
 

@@ -7,10 +7,10 @@ import pytest
 from companion.rules.notation import parse_cards
 from companion.sim.motion import between
 from companion.sim.scene import Arm, LaidGroup, PileCard, Scene, SeatScene, SpotKind, TableSpot
-from companion.sim.studio import Studio, StudioSetup
+from companion.sim.studio import Setup, Studio
 from companion.table.outlines import contains
 
-SMALL = StudioSetup(seats=2, size=(800, 600))
+SMALL = Setup(seats=2, size=(800, 600))
 BEFORE = Scene((SeatScene(1, (LaidGroup(parse_cards("r3 g4 b5")),)), SeatScene(2)), dice=(1, 2))
 AFTER = replace(BEFORE, seats=(BEFORE.seats[0], SeatScene(2, pile=(PileCard(*parse_cards("y7")),))))
 
@@ -40,7 +40,7 @@ def test_an_arm_reaches_for_the_place_that_changes():
 
 @pytest.mark.parametrize("seats", range(2, 7))
 def test_groups_lie_in_their_seats_and_all_seats_are_in_view(seats):
-    studio = Studio(StudioSetup(seats, board=False, seed=seats, size=(640, 400)))
+    studio = Studio(Setup(seats, board=False, seed=seats, size=(640, 400)))
     scene = Scene((BEFORE.seats[0],) * seats)
     for index, seat in enumerate(studio.places.seats):
         assert contains(seat.outline, studio.locate(scene, TableSpot(SpotKind.GROUP, index)))

@@ -18,7 +18,7 @@ from companion.rules import Card, parse_cards
 from companion.rules.cards import COLOURS, NUMBERS
 from companion.sim.layouts import render_level, render_sheet
 from companion.sim.scene import LaidGroup, PileCard, Scene, SeatScene
-from companion.sim.studio import Studio, StudioSetup
+from companion.sim.studio import Setup, Studio
 from companion.store.profiles import DECKS, load_deck, load_table
 from companion.store.settings import Settings, load_settings, save_settings
 from companion.table.geometry import middle
@@ -31,7 +31,7 @@ GAME = "edition cards-2016\nplayers Ann Ben\nseat Ann 1\nseat Ben 2\nstart Ann h
 
 @pytest.fixture(scope="module")
 def card_table():
-    studio = Studio(StudioSetup(seats=2, board=False, size=(2000, 1500)))
+    studio = Studio(Setup(seats=2, board=False, size=(2000, 1500)))
     return studio, studio.profile()
 
 
@@ -55,7 +55,7 @@ def test_a_mirrored_camera_is_put_right_by_checking_the_picture(switch_on, card_
 def test_the_board_is_taught_in_few_taps_and_set_up_resumes(switch_on):
     from tools.tours.with_camera import name_next_field
 
-    studio = Studio(StudioSetup())
+    studio = Studio(Setup())
     truth, camera = studio.places, StillCamera(studio.empty())
     finger = switch_on(camera)
     open_set_up(finger, "board")

@@ -2,7 +2,7 @@
 
 from companion.rules import Step, parse_cards
 from companion.sim.scene import PileCard, Scene, SeatScene
-from companion.sim.studio import Studio, StudioSetup
+from companion.sim.studio import Setup, Studio
 from companion.store.games import GameStore
 from tools.still_camera import StillCamera
 
@@ -37,7 +37,7 @@ def win(finger, name):
 def test_the_board_game_and_a_card_game_are_set_up_and_played_on_one_evening(play):
     from tools.tours.with_camera import name_next_field
 
-    board, cards = Studio(StudioSetup(seats=2)), Studio(StudioSetup(seats=2, board=False, size=(2000, 1500)))
+    board, cards = Studio(Setup(seats=2)), Studio(Setup(seats=2, board=False, size=(2000, 1500)))
     camera = StillCamera(board.empty())
     finger = start(play, camera)
     finger.tap("English", "Board game", "8 jokers", "We know them", "Board", "Take the picture", "Next")

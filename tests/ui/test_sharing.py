@@ -4,7 +4,7 @@ from math import dist
 
 import pytest
 
-from companion.sim.studio import Studio, StudioSetup
+from companion.sim.studio import Setup, Studio
 from companion.store.profiles import DECKS, TABLES, load_deck, load_table, save_deck, save_table
 from companion.store.sharing import export_profiles
 from companion.vision.vetting import shareable
@@ -20,11 +20,11 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_a_friends_board_is_found_on_this_table_and_replaces_nothing(switch_on, folder):
-    friend = Studio(StudioSetup(seats=4, size=(1600, 1200))).profile("home")
+    friend = Studio(Setup(seats=4, size=(1600, 1200))).profile("home")
     export_profiles(folder / "box.level8", [save_deck(deck("own"))], [save_table(friend)], shareable)
     save_deck(deck("own", copies=2))
     save_table(table("home"))
-    studio = Studio(StudioSetup(seats=2, size=(1920, 1080)))
+    studio = Studio(Setup(seats=2, size=(1920, 1080)))
     camera = StillCamera(studio.empty() // 255)
     finger = switch_on(camera)
     open_set_up(finger, "board")
@@ -68,7 +68,7 @@ def test_an_export_names_what_it_left_out_and_is_listed_under_any_name(switch_on
 )
 def test_a_new_picture_replaces_a_table_only_on_request(switch_on, in_use, answer, names):
     save_table(table("home"))
-    camera = StillCamera(Studio(StudioSetup(seats=2, board=False, size=(800, 600))).empty())
+    camera = StillCamera(Studio(Setup(seats=2, board=False, size=(800, 600))).empty())
     finger = switch_on(camera, table("home") if in_use else None)
     open_set_up(finger, "cards")
     finger.tap(

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.rules import Step, moves, parse_cards
 from companion.sim.scene import PileCard, Scene, SeatScene
-from companion.sim.studio import Studio, StudioSetup
+from companion.sim.studio import Setup, Studio
 from companion.store.profiles import load_table
 from companion.table.geometry import middle
 from tools.box_taps import new_game
@@ -18,7 +18,7 @@ BY_TOUCH = "Cy plays by touch"
 
 @pytest.fixture(scope="module")
 def studio():
-    return Studio(StudioSetup(seats=2))
+    return Studio(Setup(seats=2))
 
 
 @pytest.fixture(scope="module")

@@ -31,7 +31,7 @@ from companion.sim.deck_design import CLASSIC
 from companion.sim.layouts import render_level, render_sheet
 from companion.sim.scene import LaidGroup, Scene, SeatScene
 from companion.sim.setups import invented_setup
-from companion.sim.studio import Studio, StudioSetup
+from companion.sim.studio import Setup, Studio
 from companion.store.profiles import load_deck
 from companion.table.deck import DeckProfile, TaughtFace
 from companion.table.layout import Places
@@ -92,7 +92,7 @@ def name_next_field(finger: Finger, truth: Places) -> None:
 
 
 def set_up(finger: Finger) -> Iterator[str]:
-    shell, studio = finger.shell, Studio(StudioSetup())
+    shell, studio = finger.shell, Studio(Setup())
     laid = SeatScene(1, (LaidGroup(parse_cards("r8 g8 J")), LaidGroup(parse_cards("b11 y12 v13"))))
     scene = Scene(
         (laid, SeatScene(1), SeatScene(1), SeatScene()),
@@ -165,7 +165,7 @@ def set_up(finger: Finger) -> Iterator[str]:
 
 def taught_table(finger: Finger) -> Iterator[str]:
     """Six players at four seats, and a board with too many joker fields."""
-    shell, studio = finger.shell, Studio(StudioSetup())
+    shell, studio = finger.shell, Studio(Setup())
     table = studio.profile()
     track = tuple(
         replace(each, action="joker") if n < 4 else each for n, each in enumerate(table.places.track)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from companion.cli.checkup.finding import Finding, Severity
 from companion.cli.checkup.sample import sample_scene
 from companion.errors import BadInputError
-from companion.sim.studio import Studio, StudioSetup
+from companion.sim.studio import Setup, Studio
 from companion.store.profiles import DECKS, load_deck
 from companion.vision.checksums import damaged_models, recorded_checksums
 from companion.vision.table.reader import TableReader
@@ -31,7 +31,7 @@ def check_models() -> Iterator[Finding]:
 
 
 def _misread() -> str:
-    studio, scene = Studio(StudioSetup(_PLAYERS)), sample_scene(_PLAYERS)
+    studio, scene = Studio(Setup(_PLAYERS)), sample_scene(_PLAYERS)
     reader = TableReader(studio.profile(), load_deck(DECKS.built_in()["level8"]))
     view = reader.read(studio.picture(scene))
     laid = [group.cards for seat in scene.seats for group in seat.groups]

@@ -8,7 +8,7 @@ from statistics import median
 from companion.camera.preview import FRAME_SECONDS, preview_of
 from companion.cli.checkup.sample import sample_scene
 from companion.sim.scene import PileCard, Scene
-from companion.sim.studio import Studio, StudioSetup
+from companion.sim.studio import Setup, Studio
 from companion.store.profiles import DECKS, load_deck
 from companion.vision.table.reader import TableReader
 
@@ -49,7 +49,7 @@ class _Stopwatch:
 
 
 def time_reading(players: int, size: tuple[int, int]) -> Timing:
-    scene, stopwatch = sample_scene(players), _Stopwatch(Studio(StudioSetup(players, size=size)))
+    scene, stopwatch = sample_scene(players), _Stopwatch(Studio(Setup(players, size=size)))
     table_seconds, _ = stopwatch.watch(scene)
     cards_read = stopwatch.cards_read
     _, still_core_seconds = stopwatch.watch(scene)

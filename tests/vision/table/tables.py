@@ -9,7 +9,7 @@ import numpy as np
 from companion.camera.preview import FRAME_SECONDS, preview_of
 from companion.rules.notation import parse_cards
 from companion.sim.scene import LaidGroup, PileCard, Scene, SeatScene
-from companion.sim.studio import Studio, StudioSetup
+from companion.sim.studio import Setup, Studio
 from companion.store.profiles import load_deck
 from companion.vision.table.reader import TableReader
 
@@ -27,7 +27,7 @@ BOARD_TABLE = Furniture(seats=2, board=True)
 
 @cache
 def _unused(furniture):
-    studio = Studio(StudioSetup(furniture.seats, furniture.board, furniture.seed))
+    studio = Studio(Setup(furniture.seats, furniture.board, furniture.seed))
     return studio, studio.profile()
 
 

@@ -6,7 +6,7 @@ from benchmarks.full_tables import taught_deck
 from companion.rules.notation import parse_cards
 from companion.sim.deck_design import PICTURES
 from companion.sim.scene import Arm, Scene, SpotKind, TableSpot
-from companion.sim.studio import Studio, StudioSetup
+from companion.sim.studio import Setup, Studio
 from companion.table.outlines import contains
 from companion.table.table_view import PictureFlaw
 from companion.vision.table.reader import TableReader
@@ -60,7 +60,7 @@ def test_a_glass_hides_the_group_that_it_stands_on(seed):
 
 def test_the_picture_on_a_card_is_no_glass():
     design = replace(PICTURES, seed=400_000)
-    studio = Studio(StudioSetup(board=False, seed=1, design=design))
+    studio = Studio(Setup(board=False, seed=1, design=design))
     view = TableReader(studio.profile(), taught_deck(design)).read(studio.picture(ROUND))
     assert (tops(view), view.hidden) == (["g13", "y14", "empty", "v15"], ())
 

@@ -8,7 +8,7 @@ from benchmarks.full_tables import taught_deck
 from companion.rules.cards import JOKER, SKIP
 from companion.sim.deck_design import PICTURES
 from companion.sim.scene import PileCard, Scene, SeatScene
-from companion.sim.studio import Studio, StudioSetup
+from companion.sim.studio import Setup, Studio
 from companion.sim.surfaces import plain
 from companion.store.profiles import load_deck
 from companion.table.table_view import PileState
@@ -82,13 +82,13 @@ def test_white_cards_on_a_white_table(monkeypatch):
         )
 
     monkeypatch.setattr("companion.sim.studio.wood", white)
-    studio = Studio(StudioSetup(seats=4, board=False))
+    studio = Studio(Setup(seats=4, board=False))
     view = TableReader(studio.profile(), load_deck("level8")).read(studio.picture(ROUND))
     assert cards_in(view) == cards_in(Table().read(ROUND))
 
 
 def test_a_skip_on_a_table_of_the_cards_own_white():
-    studio = Studio(StudioSetup(seats=6, board=False, seed=300_007, size=(3200, 1800)))
+    studio = Studio(Setup(seats=6, board=False, seed=300_007, size=(3200, 1800)))
     reader = TableReader(studio.profile(), load_deck("level8"))
     view = reader.read(studio.picture(Scene((SeatScene(skip=True),) * 6)))
     assert [each.skip is not None for each in view.seats] == [True] * 6
@@ -96,7 +96,7 @@ def test_a_skip_on_a_table_of_the_cards_own_white():
 
 def test_busy_cards_in_the_colour_of_a_shadow_on_the_table():
     design = replace(PICTURES, seed=100_000)
-    studio = Studio(StudioSetup(seed=306, design=design))
+    studio = Studio(Setup(seed=306, design=design))
     picture = studio.picture(Scene((seat("o7 J", "r5 o5 b5"),))).copy()
     view = TableReader(studio.profile(), taught_deck(design)).read(picture)
     assert groups(view.seats[0]) == ["o7 J", "r5 o5 b5"]
