@@ -179,3 +179,16 @@ def test_a_card_that_came_from_under_a_glass_and_is_taken_was_not_just_tried_out
     table.put("Ben", "g2")
     foul = table.ruling.question.foul if table.ruling.question else table.foul
     assert (foul.player, type(foul.refusal)) == ("Ben", refusals.LaidCardStays)
+
+
+def test_a_joker_that_is_put_back_and_swapped_again_is_the_next_players_foul():
+    table = Table(CARDS + "start Ann level 2")
+    whole = (*PAIRS[:3], "r4 J")
+    table.lay("Ann", *whole)
+    table.put("Ann", "b9")
+    table.lay("Ann", *PAIRS)
+    table.put("Ben", "g9")
+    table.lay("Ann", *whole)
+    table.lay("Ann", *PAIRS[:3], "r4 b4")
+    table.put("Cy", "y9")
+    assert (table.foul.player, type(table.foul.refusal)) == ("Cy", refusals.LaidCardStays)

@@ -100,6 +100,12 @@ class Observer:
         if not (evidence.draw.spells and evidence.instants):
             return
         spell, last = evidence.draw.spells[-1], evidence.instants[-1].time
+        if (
+            spell.until > evidence.passed_at
+            and not spell.lost
+            and spell.since < last <= spell.until + _READ_SECONDS
+        ):
+            evidence.passes, evidence.passed_at = evidence.passes + 1, spell.until
         is_alone = max(last, self._lost_at) <= spell.since and evidence.now - spell.until >= _READ_SECONDS
         if is_alone and spell.until not in evidence.draws[-1:]:
             tops = (top.span.at for pile in evidence.piles for top in pile.tops[-1:])

@@ -1,6 +1,7 @@
 """All the evidence of a round: what the camera saw in each place, and what the players said."""
 
 from enum import Enum
+from math import inf
 from typing import NamedTuple
 
 from msgspec import Struct, field
@@ -15,9 +16,9 @@ from companion.referee.ruling import Topic
 # Two views that a clock cannot tell apart still have an order.
 TICK = 0.001
 # What is assumed to have been counted before the game.
-_FIRST_UNCLEAR, _FIRST_TOPS = 0.15, 8
+_FIRST_CROSSINGS, _FIRST_UNCLEAR, _FIRST_TOPS = 0.1, 0.15, 8
 # For each discard. Assumed.
-_REAL_FURTHER_DRAWS, _LEAST_CROSSINGS = 0.05, 0.001
+_REAL_FURTHER_DRAWS = 0.05
 
 
 class Subject(NamedTuple):
@@ -84,6 +85,9 @@ class Evidence(Struct):
     # and how often a discard pile has shown a new card.
     draws_seen: int = 0
     further_draws: int = 0
+    # How often an arm was over the draw pile while something else changed, and when that was last.
+    passes: int = 0
+    passed_at: float = -inf
     tops_seen: int = 0
     # How many of those cards were unclear.
     tops_unclear: int = 0
@@ -102,10 +106,12 @@ class Evidence(Struct):
     def crossings(self) -> float:
         """How often in a turn an arm merely passes over the draw pile, which differs from table to table.
 
-        A few further draws are real: those of a turn that nobody saw, or of a player in a hurry.
+        It shows where an arm is over that pile while something else changes, and in more further draws than
+        the few real ones: those of a turn that nobody saw, or of a player in a hurry.
         """
-        passing = max(0, self.further_draws - 1 - _REAL_FURTHER_DRAWS * self.tops_seen)
-        return min(1, _LEAST_CROSSINGS + passing / (self.tops_seen + _FIRST_TOPS))
+        further = max(0, self.further_draws - 1 - _REAL_FURTHER_DRAWS * self.tops_seen)
+        passing = max(0, self.passes - _REAL_FURTHER_DRAWS * self.tops_seen)
+        return min(1, (_FIRST_CROSSINGS + further + passing) / (self.tops_seen + _FIRST_TOPS))
 
     @property
     def dimness(self) -> float:

@@ -22,6 +22,21 @@ _SHOWN_CARDS = 3
 _MOST_WAYS = 3
 
 
+def with_returned(h: Hypothesis, now: EvidenceWindow) -> Hypothesis:
+    """A laid card that was put back has closed its foul, even if it is gone again by now."""
+    for breach in h.breaches:
+        left = now.evidence.cards.get(-breach.id)
+        if isinstance(move := breach.move, moves.PickUp) and left and left.gone:
+            key = (move.owner, move.group)
+            for card in now.gone:
+                is_beside = any(getattr(h.roles.get(n), "key", None) == key for n in card.shapes[0].ids)
+                is_back = card.born.at > left.gone.at and card.belief.best == move.card.plain
+                if is_back and is_beside and card.id not in h.roles:
+                    h = now.closing_foul(h, breach).with_roles([(card.id, InGroup(key, move.card))])
+                    break
+    return h
+
+
 def follow_gone(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
     by_group: dict[GroupKey, list[FollowedCard]] = {}
     for card in now.gone:

@@ -11,7 +11,13 @@ from companion.referee.play.dealing import follow_dealing
 from companion.referee.play.endings import endings, may_have_ended, passed_over
 from companion.referee.play.hidden_jokers import follow_hidden_jokers
 from companion.referee.play.laying import follow_level
-from companion.referee.play.leftovers import follow_gone, follow_loose, follow_skips, without_righted
+from companion.referee.play.leftovers import (
+    follow_gone,
+    follow_loose,
+    follow_skips,
+    with_returned,
+    without_righted,
+)
 from companion.referee.play.piles import follow_piles, swap_cards
 from companion.referee.play.places import further_draws_cost, new_cards, recognise
 from companion.referee.play.rounds import bare_table_cost, follow_out
@@ -58,7 +64,7 @@ def successors(h: Hypothesis, open_: EvidenceWindow, closing: EvidenceWindow) ->
 
 def _turn(h: Hypothesis, now: EvidenceWindow) -> list[Hypothesis]:
     """Each stage accounts for one sort of place, in the order in which a turn comes to them."""
-    h = follow_skips(pass_over_shown_skips(recognise(h, now), now), now)
+    h = follow_skips(pass_over_shown_skips(recognise(with_returned(h, now), now), now), now)
     has_cards = any(card.id not in h.roles for card in new_cards(h, now))
     drafts = [h]
     if h.state.setup.has_board:
